@@ -5,7 +5,7 @@
 
   <groupId>org.decisiontrail</groupId>
   <artifactId>decision-trail</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>Decision Trail</name>

@@ -17,12 +17,12 @@
     <dependency>
       <groupId>org.decisiontrail</groupId>
       <artifactId>trail-core</artifactId>
-      <version>1.0.0</version>
+      <version>1.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.decisiontrail</groupId>
       <artifactId>trail-jdbc</artifactId>
-      <version>1.0.0</version>
+      <version>1.1.0</version>
     </dependency>
     <dependency>
       <groupId>dev.langchain4j</groupId>

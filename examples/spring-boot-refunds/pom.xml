@@ -23,12 +23,12 @@
     <dependency>
       <groupId>org.decisiontrail</groupId>
       <artifactId>trail-core</artifactId>
-      <version>1.0.0</version>
+      <version>1.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.decisiontrail</groupId>
       <artifactId>trail-jdbc</artifactId>
-      <version>1.0.0</version>
+      <version>1.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -61,7 +61,7 @@
     <dependency>
       <groupId>org.decisiontrail</groupId>
       <artifactId>trail-jdbc</artifactId>
-      <version>1.0.0</version>
+      <version>1.1.0</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
