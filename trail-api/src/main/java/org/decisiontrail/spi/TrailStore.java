@@ -1,6 +1,8 @@
 package org.decisiontrail.spi;
 
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.StorageException;
@@ -18,8 +20,25 @@ public interface TrailStore extends TrailSource {
   <T> T write(Function<Transaction, T> work);
 
   /**
+   * Writes as {@link #write(Function)} does, but waits for the lock only as long as the caller has
+   * left of the {@link #waitLimit()}. If that runs out, the cause of the {@link StorageException}
+   * is a {@link TimeoutException}. The default waits as long as any write.
+   */
+  default <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    return write(work);
+  }
+
+  /** Returns how long one call may wait, in all, for other writers. The default is 30 seconds. */
+  default Duration waitLimit() {
+    return Duration.ofSeconds(30);
+  }
+
+  /**
    * Returns false for a store that is joined to its caller's transaction, and never commits. No
    * commit is shared on such a store, and nothing is signed from it.
+   *
+   * <p><b>A store that wraps another must pass this on</b>, or records that can still be rolled
+   * back are signed. {@link ForwardingStore} does.
    */
   default boolean ownsCommit() {
     return true;

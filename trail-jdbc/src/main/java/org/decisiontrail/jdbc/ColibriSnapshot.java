@@ -63,7 +63,7 @@ final class ColibriSnapshot implements Snapshot {
   @Override
   public List<String> findDamage() {
     try {
-      return SqliteTables.damage(session);
+      return SqliteDeepCheck.ofColibriFile(session);
     } catch (SQLException e) {
       if (errors.failed("read", e) instanceof DamageException damage) {
         return List.of(String.valueOf(damage.getMessage()));

@@ -1,6 +1,7 @@
 package org.decisiontrail.jdbc;
 
 import java.sql.SQLException;
+import java.util.concurrent.TimeoutException;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailException;
@@ -39,6 +40,11 @@ abstract class Errors {
 
   final StorageException refused(String verb, String cause) {
     return StorageException.nothingWritten(cannot(verb, cause), null);
+  }
+
+  /** Explains a wait for the lock that ran out, in the way that {@code TrailStore} asks for. */
+  final StorageException timedOut(String verb, String cause) {
+    return StorageException.nothingWritten(cannot(verb, cause), new TimeoutException());
   }
 
   final DamageException damaged(String how) {

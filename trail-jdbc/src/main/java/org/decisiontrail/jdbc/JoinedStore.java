@@ -20,7 +20,7 @@ abstract class JoinedStore implements TrailStore {
     this.errors = errors;
     try {
       Databases.require(product, connection);
-      requireTransaction();
+      requireManualCommit();
     } catch (SQLException e) {
       throw errors.failed("join", e);
     }
@@ -51,7 +51,7 @@ abstract class JoinedStore implements TrailStore {
   private <T> T inSavepoint(String verb, Session.Use<Session, T> work) {
     Session session = new Session(connection);
     try {
-      requireTransaction();
+      requireTransaction(session);
       session.run("SAVEPOINT trail_joined");
       try {
         T result = work.apply(session);
@@ -69,7 +69,12 @@ abstract class JoinedStore implements TrailStore {
     }
   }
 
-  private void requireTransaction() throws SQLException {
+  /** Refuses a connection on which no transaction is open. */
+  void requireTransaction(Session session) throws SQLException {
+    requireManualCommit();
+  }
+
+  private void requireManualCommit() throws SQLException {
     if (connection.getAutoCommit()) {
       throw new InvalidInputException(
           "the connection is in autocommit mode, so there is no transaction to join"

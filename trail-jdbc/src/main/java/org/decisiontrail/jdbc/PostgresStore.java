@@ -109,11 +109,7 @@ public final class PostgresStore implements JdbcStore {
   /** Removes nothing, since a client cannot, and says where erased content stays. */
   @Override
   public Optional<String> purgeErased() {
-    return Optional.of(
-        "PostgreSQL keeps erased content in dead rows until the table is rewritten (VACUUM FULL "
-            + schema.records()
-            + "), and in its write-ahead log, archives and backups until"
-            + " those are replaced");
+    return PostgresRemnants.find(transactions, schema);
   }
 
   /** Refuses further calls. Those under way finish, and the data source stays open. */

@@ -2,7 +2,6 @@ package org.decisiontrail.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,23 +69,6 @@ final class SqliteTables extends Tables {
       }
       throw e;
     }
-  }
-
-  /** Returns SQLite's complaints about the table and its indexes, and any duplicate ids. */
-  static List<String> damage(Session session) throws SQLException {
-    List<String> damage = new ArrayList<>();
-    for (String complaint : session.texts("PRAGMA main.integrity_check")) {
-      if (!complaint.equals("ok")) {
-        damage.add("SQLite's integrity check says: " + complaint.replace('\n', ' '));
-      }
-    }
-    damage.addAll(
-        session.texts(
-            "SELECT count(*) || ' records share one id; the first is in row ' || min(_rowid_)"
-                + " FROM main.thought_records NOT INDEXED WHERE octet_length(id) <= ?"
-                + " GROUP BY CAST(id AS BLOB) HAVING count(*) > 1 LIMIT 100",
-            Column.ID.maxBytes()));
-    return damage;
   }
 
   /**
@@ -190,6 +172,6 @@ final class SqliteTables extends Tables {
 
   @Override
   List<String> damage() throws SQLException {
-    return damage(session);
+    return SqliteDeepCheck.ofTrail(session);
   }
 }

@@ -199,7 +199,7 @@ class PostgresStoreTest {
 
   @Test
   void thePublishedTablesAndGrantsServeEachRole() throws IOException {
-    String page = Files.readString(Path.of("../docs/stores.md"));
+    String page = Files.readString(Path.of("../docs/postgresql.md"));
     assertThat(page).contains(PostgresStore.ddl());
     server.execute("CREATE SCHEMA audit; SET search_path = audit; " + PostgresStore.ddl());
     for (String role : List.of("trail_appender", "trail_auditor", "trail_signer", "trail_eraser")) {

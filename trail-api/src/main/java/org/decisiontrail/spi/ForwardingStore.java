@@ -1,0 +1,62 @@
+package org.decisiontrail.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.decisiontrail.SourceKind;
+
+/**
+ * A store that passes every call on to another. Extend it to time, log or guard a store: unlike a
+ * class of your own, it also passes on the methods that have defaults, now and in later releases.
+ */
+public abstract class ForwardingStore implements TrailStore {
+  private final TrailStore delegate;
+
+  /** Creates a store that owns the other one, and closes it. */
+  protected ForwardingStore(TrailStore delegate) {
+    this.delegate = requireNonNull(delegate, "delegate");
+  }
+
+  @Override
+  public <T> T read(Function<Snapshot, T> work) {
+    return delegate.read(work);
+  }
+
+  /** Calls {@link #write(Duration, Function)}, which is the one to override. */
+  @Override
+  public final <T> T write(Function<Transaction, T> work) {
+    return write(waitLimit(), work);
+  }
+
+  @Override
+  public <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    return delegate.write(timeLeft, work);
+  }
+
+  @Override
+  public Duration waitLimit() {
+    return delegate.waitLimit();
+  }
+
+  @Override
+  public final boolean ownsCommit() {
+    return delegate.ownsCommit();
+  }
+
+  @Override
+  public final SourceKind kind() {
+    return delegate.kind();
+  }
+
+  @Override
+  public Optional<String> purgeErased() {
+    return delegate.purgeErased();
+  }
+
+  @Override
+  public void close() {
+    delegate.close();
+  }
+}
