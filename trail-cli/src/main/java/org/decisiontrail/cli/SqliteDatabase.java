@@ -7,6 +7,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.core.ExportFile;
 import org.decisiontrail.internal.text.FileErrors;
@@ -17,6 +19,8 @@ import org.decisiontrail.spi.TrailStore;
 /** A trail, or a Colibri file, at a path. */
 record SqliteDatabase(Path file) implements Database {
   private static final byte[] MAGIC = "SQLite format 3\0".getBytes(US_ASCII);
+  private static final Pattern UNEXPANDED =
+      Pattern.compile("^~|\\$\\{[^}]+}|\\$\\(\\w+\\)|(^|[/\\\\])\\$[A-Za-z_]|%[A-Za-z_]\\w+%");
 
   /** Opens a file of records by what it holds: SQLite's format, or else an export. */
   static TrailSource openFileOrExport(Path file, Messages err) {
@@ -45,7 +49,18 @@ record SqliteDatabase(Path file) implements Database {
 
   @Override
   public TrailStore openOrCreate() {
-    return SqliteStore.openOrCreate(file);
+    return SqliteStore.openOrCreate(creatable());
+  }
+
+  /** Opens the trail, or leaves its creation to the first write that commits. */
+  public TrailStore openOrCreateOnWrite() {
+    return SqliteStore.openOrCreateOnWrite(creatable());
+  }
+
+  /** Opens the trail for a signer, who caches tree nodes in it if this account may write it. */
+  public TrailSource openToSign() {
+    // A store keeps files beside the database, and another account's may be closed to the owner.
+    return belongsToAnother(existing()) ? openReadOnly() : open();
   }
 
   @Override
@@ -53,8 +68,34 @@ record SqliteDatabase(Path file) implements Database {
     return Files.notExists(file);
   }
 
+  private static boolean belongsToAnother(Path file) {
+    try {
+      Path process = Path.of("/proc/self");
+      String account =
+          Files.exists(process)
+              ? Files.getOwner(process).getName()
+              : System.getProperty("user.name");
+      return !Files.getOwner(file).getName().equals(account);
+    } catch (IOException e) {
+      return true; // Reading says what is wrong.
+    }
+  }
+
+  /** Only a shell expands these, and a client's settings pass through none. */
+  private Path creatable() {
+
+    if (!Files.exists(file) && UNEXPANDED.matcher(file.toString()).find()) {
+      throw new InvalidInputException(
+          "no trail at "
+              + Words.file(file)
+              + ", and none is started there: the path has a ~ or a variable that no shell has expanded (give the full path)");
+    }
+    return file;
+  }
+
   private Path existing() {
     if (isAbsent()) {
+      creatable();
       String name = Words.file(file);
       throw StorageException.nothingWritten(
           "no trail at " + name + " (to start one: trail record --db " + name + " …)", null);

@@ -16,9 +16,16 @@ final class JoinedSqlite extends JoinedStore {
   private static final int SYNCHRONOUS_FULL = 2;
   private static final List<String> SECURE_DELETE = List.of("OFF", "ON", "FAST");
 
-  JoinedSqlite(Connection connection, SqliteFile file) {
+  private final SqliteFile file;
+  private final Runnable noteUse;
+
+  JoinedSqlite(Connection connection, SqliteFile file, Runnable noteUse) {
     super(connection, Databases.SQLITE, file.errors);
+    this.file = file;
+    this.noteUse = noteUse;
+    noteUse.run();
     try {
+      SqliteDriver.requireSameCopy(connection);
       String other = Databases.fileOf(connection);
       if (other.isEmpty() || !Files.isSameFile(Path.of(other), file.path())) {
         throw new InvalidInputException("the connection is not to the file of " + errors.trail());
@@ -30,16 +37,40 @@ final class JoinedSqlite extends JoinedStore {
     }
   }
 
+  /** The driver only remembers what it was told, and SQLite can end a transaction by itself. */
+  @Override
+  void requireTransaction(Session session) throws SQLException {
+    super.requireTransaction(session);
+    try {
+      session.run("BEGIN");
+    } catch (SQLException e) {
+      if (SqliteErrors.isWithinTransaction(e)) {
+        return;
+      }
+      throw e;
+    }
+    session.run("ROLLBACK");
+    throw new InvalidInputException(
+        "the connection's transaction has ended, as it does after ON CONFLICT ROLLBACK or a full disk, so there is none to join (begin a new one)");
+  }
+
   @Override
   <T> T readIn(Session session, Function<Snapshot, T> work) throws SQLException {
+    try {
+      file.place.check();
+    } catch (SQLException e) {
+      throw file.readFailed(e);
+    }
     return SqliteTables.read(session, errors, work);
   }
 
   @Override
   <T> T writeIn(Session session, Function<Transaction, T> work) throws SQLException {
+    file.place.check();
     // The transaction has begun, so only a write can take the lock. It must precede any read.
     new Patience(errors, "write to")
         .whileBusy(() -> session.update("UPDATE main.trail_head SET size = size"));
+    noteUse.run();
     if (session.number("PRAGMA main.synchronous") < SYNCHRONOUS_FULL) {
       throw new InvalidInputException(
           "the connection's commits would not survive a power cut (set PRAGMA synchronous = FULL)");
@@ -48,7 +79,9 @@ final class JoinedSqlite extends JoinedStore {
     String found = SECURE_DELETE.get((int) session.number("PRAGMA main.secure_delete"));
     session.run("PRAGMA main.secure_delete = ON");
     try {
-      return SqliteTables.write(session, errors, work);
+      T result = SqliteTables.write(session, errors, work);
+      file.place.check();
+      return result;
     } finally {
       Session.closeQuietly(() -> session.run("PRAGMA main.secure_delete = " + found));
     }

@@ -6,6 +6,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.decisiontrail.StorageException;
 
 /**
@@ -17,13 +18,32 @@ import org.decisiontrail.StorageException;
 final class Patience {
   static final Duration LIMIT = Duration.ofSeconds(30);
 
-  private final long deadline = System.nanoTime() + LIMIT.toNanos();
+  private final long deadline;
   private final Errors errors;
   private final String verb;
+  private final Supplier<String> hint;
 
   Patience(Errors errors, String verb) {
+    this(errors, verb, LIMIT, () -> "");
+  }
+
+  /** The hint ends the message of a wait that ran out. */
+  Patience(Errors errors, String verb, Duration timeLeft, Supplier<String> hint) {
+    Duration wait = timeLeft.isNegative() ? Duration.ZERO : timeLeft;
+    deadline = System.nanoTime() + (wait.compareTo(LIMIT) < 0 ? wait : LIMIT).toNanos();
     this.errors = errors;
     this.verb = verb;
+    this.hint = hint;
+  }
+
+  /** Returns the time that is left. */
+  Duration left() {
+    return Duration.ofNanos(deadline - System.nanoTime());
+  }
+
+  /** Returns a limit that starts now, for a call whose own work is not to count as waiting. */
+  Patience resumed(Duration left) {
+    return new Patience(errors, verb, left, hint);
   }
 
   /** Repeats work for as long as another connection is in its way. */
@@ -62,7 +82,11 @@ final class Patience {
   }
 
   private StorageException timedOut() {
-    return errors.refused(
-        verb, "another transaction held its lock for " + LIMIT.toSeconds() + " seconds");
+    return errors.timedOut(
+        verb,
+        "another transaction held its lock for as long as the call could wait ("
+            + LIMIT.toSeconds()
+            + " seconds at most)"
+            + hint.get());
   }
 }

@@ -6,8 +6,8 @@ import java.sql.SQLException;
 /** SQLite's errors. Their messages never hold a bound value. */
 final class SqliteErrors extends Errors {
   static final int BUSY = 5;
-  static final int READONLY = 8;
-  static final int CANTOPEN = 14;
+  private static final int READONLY = 8;
+  private static final int CANTOPEN = 14;
   static final int NOTADB = 26;
   private static final int ERROR = 1;
   private static final int CORRUPT = 11;
@@ -19,6 +19,15 @@ final class SqliteErrors extends Errors {
 
   static int code(SQLException e) {
     return e.getErrorCode() & 0xff;
+  }
+
+  /** Returns whether SQLite could not make or write one of its files. */
+  static boolean isForbidden(SQLException e) {
+    return code(e) == READONLY || code(e) == CANTOPEN;
+  }
+
+  static boolean isWithinTransaction(SQLException e) {
+    return says(e, "within a transaction");
   }
 
   /** Returns whether another connection is in the way for now. */
@@ -44,7 +53,8 @@ final class SqliteErrors extends Errors {
 
   @Override
   boolean isDuplicate(SQLException e) {
-    return says(e, "SQLITE_CONSTRAINT_UNIQUE");
+    // A trigger can break the constraint of another table.
+    return says(e, "SQLITE_CONSTRAINT_UNIQUE") && says(e, "failed: thought_records.");
   }
 
   @Override

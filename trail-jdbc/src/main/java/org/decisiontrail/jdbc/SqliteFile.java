@@ -1,44 +1,56 @@
 package org.decisiontrail.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Properties;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.decisiontrail.DamageException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailException;
 
 /**
  * A database file, and how to connect to it.
  *
- * <p>Nothing here opens the file itself: closing any descriptor of it would drop the POSIX locks of
- * every connection in this process.
+ * <p>Nothing here opens a file that exists: closing any descriptor of it would drop the POSIX locks
+ * of every connection in this process.
  */
 final class SqliteFile {
   private final Path given;
   private final Path real;
+  private final Map<Session, Runnable> claims = new ConcurrentHashMap<>();
   final SqliteErrors errors;
+  final SqlitePlace place;
 
-  private SqliteFile(Path given, Path real) {
+  /** Whether opening it made the file. */
+  final boolean isNew;
+
+  private SqliteFile(Path given, Path real, boolean isNew) throws IOException {
     this.given = given;
     this.real = real;
+    this.isNew = isNew;
     errors = new SqliteErrors(given);
+    place = new SqlitePlace(given);
   }
 
   /** Finds a file that must exist. */
   static SqliteFile existing(Path file) {
+    return found(file, false);
+  }
+
+  private static SqliteFile found(Path file, boolean isNew) {
     try {
       Path real = file.toRealPath(); // SQLite puts its other files beside a link's target.
       if (!Files.isRegularFile(real)) {
         throw notATrail(file, Files.isDirectory(real) ? "it is a folder" : "it is not a file");
       }
-      return new SqliteFile(file, real);
+      return new SqliteFile(file, real, isNew);
     } catch (NoSuchFileException e) {
       throw StorageException.nothingWritten(
           "no trail at "
@@ -50,18 +62,13 @@ final class SqliteFile {
     }
   }
 
-  /** Finds a file, or makes the folders for one. */
+  /** Finds a file, or makes an empty one and its folders. */
   static SqliteFile existingOrNew(Path file) {
     if (Files.exists(file)) {
       return existing(file);
     }
     try {
-      Path absolute = file.toAbsolutePath();
-      Path folder = requireNonNull(absolute.getParent());
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      return new SqliteFile(file, absolute);
+      return found(file, SqliteCreation.create(file));
     } catch (IOException e) {
       throw unreachable("create", file, e);
     }
@@ -82,23 +89,66 @@ final class SqliteFile {
 
   /** Connects with URI parameters. The caller begins and ends transactions, in SQL. */
   Session connect(String parameters) throws SQLException {
-    Properties settings = new Properties();
-    settings.setProperty("busy_timeout", "0");
-    settings.setProperty("jdbc.get_generated_keys", "false");
-    String url = "jdbc:sqlite:" + real.toUri().toASCIIString() + "?" + parameters;
-    Session session = new Session(DriverManager.getConnection(url, settings));
+    place.check();
+    Runnable release = SqliteDriver.claim(place.identity(), errors);
+    Session session;
     try {
+      session =
+          new Session(
+              SqliteDriver.connect(
+                  "jdbc:sqlite:" + real.toUri().toASCIIString() + "?" + parameters));
+    } catch (Throwable failure) {
+      release.run();
+      throw failure;
+    }
+    claims.put(session, release);
+    try {
+      place.check();
       // In autocommit mode the driver tries a BEGIN of its own after every statement.
       session.connection().setAutoCommit(false);
       session.update("COMMIT");
       return session;
     } catch (SQLException e) {
-      session.close();
+      disconnect(session);
       throw e;
     }
   }
 
+  /** Watches the files beside the database for as long as a connection, which has read, is open. */
+  void watchSideFiles(Session session) throws SQLException {
+    if (session.texts("PRAGMA main.journal_mode").equals(List.of("wal"))) {
+      SqliteAccounts.shareSideFiles(this);
+      place.use(session, sibling("-wal"), sibling("-shm"));
+    }
+  }
+
+  void disconnect(Session session) {
+    place.leave(session);
+    session.close();
+    Runnable release = claims.remove(session);
+    if (release != null) {
+      release.run();
+    }
+  }
+
+  /** Explains a failed read. Trying again does not bring back a file, so its loss is damage. */
+  TrailException readFailed(SQLException e) {
+    return e instanceof SqlitePlace.Lost
+        ? new DamageException("cannot read " + errors.trail() + ": " + e.getMessage())
+        : failed("read", e);
+  }
+
   TrailException failed(String verb, SQLException e) {
+    if (SqliteErrors.isForbidden(e)) {
+      Optional<Path> side = SqliteAccounts.forbiddenSideFile(this);
+      if (side.isPresent() && Files.isWritable(real)) {
+        return errors.refused(
+            verb,
+            "this account may not write "
+                + side.get()
+                + " (give it the owner, group and mode of the database)");
+      }
+    }
     return SqliteErrors.code(e) == SqliteErrors.NOTADB
         ? notATrail("it is not a SQLite database")
         : errors.failed(verb, e);

@@ -11,6 +11,7 @@ final class SqliteReaders {
 
   private final SqliteFile file;
   private final Deque<Session> idle = new ArrayDeque<>();
+  private SqlitePlace.@Nullable Stamp stamp;
   private boolean closed;
 
   SqliteReaders(SqliteFile file) {
@@ -26,23 +27,28 @@ final class SqliteReaders {
 
   /** Runs work on one snapshot. */
   <T> T connected(Session.Use<Session, T> work) {
-    Session session = take();
+    Session session = null;
     boolean reusable = false;
     try {
+      session = take();
+      boolean fresh = session == null;
       if (session == null) {
         session = file.connect("mode=rw"); // The last to close removes the write-ahead log.
         session.run("PRAGMA query_only = ON");
       }
       begin(session, file.errors);
+      if (fresh) {
+        file.watchSideFiles(session);
+      }
       T result = work.apply(session);
       session.update("ROLLBACK");
       reusable = true;
       return result;
     } catch (SQLException e) {
-      throw file.failed("read", e);
+      throw file.readFailed(e);
     } finally {
       if (session != null && !(reusable && keep(session))) {
-        session.close();
+        file.disconnect(session);
       }
     }
   }
@@ -50,13 +56,22 @@ final class SqliteReaders {
   /** Closes the idle connections. A read that has begun finishes, and then closes its own. */
   synchronized void close() {
     closed = true;
-    idle.forEach(Session::close);
+    closeIdle();
+  }
+
+  private void closeIdle() {
+    idle.forEach(file::disconnect);
     idle.clear();
   }
 
-  private synchronized @Nullable Session take() {
+  private synchronized @Nullable Session take() throws SQLException {
     if (closed) {
       throw file.errors.refused("read", "its store is closed");
+    }
+    SqlitePlace.Stamp now = file.place.check();
+    if (!now.equals(stamp)) {
+      closeIdle(); // If a backup was copied over the file, they would answer from their caches.
+      stamp = now;
     }
     return idle.pollFirst();
   }

@@ -73,6 +73,11 @@ final class SqliteSchema {
     return Optional.of(SourceKind.COLIBRI);
   }
 
+  static StorageException colibriIsNotWritten(SqliteFile file) {
+    return file.notATrail(
+        "it is a Colibri file, which is read and never written (import it into a new trail)");
+  }
+
   static StorageException noTables(SqliteFile file) {
     return file.notATrail("it has no table thought_records");
   }

@@ -1,19 +1,17 @@
 package org.decisiontrail.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.decisiontrail.SourceKind;
-import org.decisiontrail.TrailException;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.jdbc.SqlitePlace.Stamp;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailSource;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  * A file that is only read. Each read connects anew, in the way that suits the file at that time.
  */
 final class SqliteSource implements TrailSource {
-  /** What changes when anything writes the database. */
-  private record Stamp(long size, FileTime modified) {}
+  /** Work on a connection, given the check that what it has read so far holds. */
+  private interface Reading<T> {
+    T apply(Session session, Runnable requireUnchanged) throws SQLException;
+  }
 
   private final SqliteFile file;
   private final SourceKind kind;
@@ -33,8 +33,11 @@ final class SqliteSource implements TrailSource {
     this.file = file;
     kind =
         connected(
-            session ->
-                SqliteSchema.inspect(session, file).orElseThrow(() -> SqliteSchema.noTables(file)));
+            (session, requireUnchanged) -> {
+              Optional<SourceKind> found = SqliteSchema.inspect(session, file);
+              requireUnchanged.run();
+              return found.orElseThrow(() -> SqliteSchema.noTables(file));
+            });
   }
 
   @Override
@@ -43,10 +46,16 @@ final class SqliteSource implements TrailSource {
       throw file.errors.refused("read", "it is closed");
     }
     return connected(
-        session ->
-            kind == SourceKind.COLIBRI
-                ? work.apply(new ColibriSnapshot(session, file.errors))
-                : SqliteTables.read(session, file.errors, work));
+        (session, requireUnchanged) -> {
+          Function<Snapshot, T> checked =
+              snapshot -> {
+                requireUnchanged.run();
+                return work.apply(new SqliteUnlockedSnapshot(snapshot, requireUnchanged));
+              };
+          return kind == SourceKind.COLIBRI
+              ? checked.apply(new ColibriSnapshot(session, file.errors))
+              : SqliteTables.read(session, file.errors, checked);
+        });
   }
 
   @Override
@@ -59,20 +68,19 @@ final class SqliteSource implements TrailSource {
     closed = true;
   }
 
-  private <T> T connected(Session.Use<Session, T> work) {
+  private <T> T connected(Reading<T> work) {
     try {
       Session locked = beginWithLocks();
-      return locked == null ? withoutLocks(work) : runAndClose(locked, work);
+      return locked == null ? withoutLocks(work) : runAndClose(locked, work, () -> {});
     } catch (SQLException e) {
-      throw file.failed("read", e);
+      throw file.readFailed(e);
     }
   }
 
   /** Returns null if SQLite cannot share the file, which takes files of its own beside it. */
   private @Nullable Session beginWithLocks() throws SQLException {
     boolean unfinished = file.hasWalContent() || Files.exists(file.sibling("-journal"));
-    boolean writable =
-        Files.isWritable(file.path()) && Files.isWritable(requireNonNull(file.path().getParent()));
+    boolean writable = SqliteAccounts.makesOwnersFiles(file);
     if (!writable
         && !Files.exists(file.sibling("-shm"))
         && !Files.exists(file.sibling("-journal"))) {
@@ -81,11 +89,16 @@ final class SqliteSource implements TrailSource {
     try {
       // Only a writable connection removes the files it makes, but it would also finish what a
       // dead writer left, and so change the database.
-      return begin(writable && !unfinished ? "mode=rw" : "mode=ro", "PRAGMA query_only = ON");
+      String mode = writable && !unfinished ? "mode=rw" : "mode=ro";
+      Session session =
+          begin(
+              Files.isWritable(file.path()) ? mode : mode + "&readonly_shm=1",
+              "PRAGMA query_only = ON");
+      SqliteAccounts.shareSideFiles(file);
+      return session;
     } catch (SQLException e) {
-      int code = SqliteErrors.code(e);
-      boolean unshareable = code == SqliteErrors.CANTOPEN || code == SqliteErrors.READONLY;
-      if (unshareable && !Files.exists(file.sibling("-journal"))) {
+      SqliteAccounts.removeStrayLog(file);
+      if (SqliteErrors.isForbidden(e) && !Files.exists(file.sibling("-journal"))) {
         return null;
       }
       throw e;
@@ -93,17 +106,15 @@ final class SqliteSource implements TrailSource {
   }
 
   /** With no lock, a writer could tear the snapshot. That must be an error, never a finding. */
-  private <T> T withoutLocks(Session.Use<Session, T> work) throws SQLException {
+  private <T> T withoutLocks(Reading<T> work) throws SQLException {
     List<Stamp> before = stamps();
-    T result;
     try {
-      result = runAndClose(beginWithoutLocks(), work);
-    } catch (SQLException | TrailException e) {
+      return runAndClose(beginWithoutLocks(), work, () -> requireUnchanged(before));
+    } catch (SQLException e) {
+      SqliteAccounts.removeStrayLog(file);
       requireUnchanged(before);
       throw e;
     }
-    requireUnchanged(before);
-    return result;
   }
 
   private Session beginWithoutLocks() throws SQLException {
@@ -122,26 +133,24 @@ final class SqliteSource implements TrailSource {
       SqliteReaders.begin(session, file.errors);
       return session;
     } catch (Throwable failure) {
-      session.close();
+      file.disconnect(session);
       throw failure;
     }
   }
 
-  private static <T> T runAndClose(Session session, Session.Use<Session, T> work)
+  private <T> T runAndClose(Session session, Reading<T> work, Runnable requireUnchanged)
       throws SQLException {
     try {
-      return work.apply(session);
+      return work.apply(session, requireUnchanged);
     } finally {
-      session.close();
+      file.disconnect(session);
     }
   }
 
   private void requireUnchanged(List<Stamp> before) {
     if (!stamps().equals(before)) {
-      throw file.errors.refused(
-          "read",
-          "it changed meanwhile, and without write access it cannot be locked"
-              + " (try again, or read a copy)");
+      throw unsteady(
+          "it changed meanwhile, and this account cannot lock it (try again, or read a copy)");
     }
   }
 
@@ -153,12 +162,17 @@ final class SqliteSource implements TrailSource {
       }
       return stamps;
     } catch (IOException e) {
-      throw file.errors.refused("read", "its files were moved or removed meanwhile");
+      throw unsteady("its files were moved or removed meanwhile");
     }
   }
 
+  /** It is silent on what was written: the reader may have written elsewhere. */
+  private StorageException unsteady(String cause) {
+    return StorageException.nothingWritten(
+        "cannot read " + file.errors.trail() + ": " + cause, null);
+  }
+
   private static Stamp stamp(Path path) throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-    return new Stamp(attributes.size(), attributes.lastModifiedTime());
+    return Stamp.of(SqlitePlace.attributes(path));
   }
 }

@@ -3,15 +3,26 @@ package org.decisiontrail.jdbc;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.decisiontrail.DamageException;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailException;
+import org.decisiontrail.jdbc.SqliteWriter.Creation;
+import org.decisiontrail.spi.Row;
+import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailSource;
 import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A trail in a SQLite file, which may also hold the application's own tables.
@@ -21,24 +32,48 @@ import org.decisiontrail.spi.Transaction;
  */
 public final class SqliteStore implements JdbcStore {
   private final SqliteFile file;
-  private final SqliteWriter writer;
   private final SqliteReaders readers;
 
-  private SqliteStore(SqliteFile file, boolean create) {
+  /** Null if this account may only read. */
+  private final @Nullable SqliteWriter writer;
+
+  /** Reads for such an account, and makes no file that would lock the owner out. */
+  private final @Nullable SqliteSource readOnly;
+
+  private SqliteStore(SqliteFile file, Creation creation) {
     this.file = file;
-    writer = SqliteWriter.open(file, create);
     readers = new SqliteReaders(file);
+    readOnly = file.isNew || SqliteAccounts.mayWrite(file) ? null : new SqliteSource(file);
+    writer = readOnly == null ? SqliteWriter.open(file, creation) : null;
+    if (readOnly != null && readOnly.kind() == SourceKind.COLIBRI) {
+      throw SqliteSchema.colibriIsNotWritten(file);
+    }
+  }
+
+  private static SqliteStore creating(Path path, Creation creation) {
+    SqliteFile file = SqliteFile.existingOrNew(path);
+    try {
+      return new SqliteStore(file, creation);
+    } catch (StorageException e) {
+      if (file.isNew || file.place.isIntact()) {
+        throw e;
+      }
+      // Another store had made the file, and took it back as this one was opening it.
+      return new SqliteStore(SqliteFile.existingOrNew(path), creation);
+    }
   }
 
   /**
-   * Opens a trail that exists, so that a mistyped path cannot pass for an empty trail.
+   * Opens a trail that exists, so that a mistyped path cannot pass for an empty trail. For an
+   * account that may not write the file, the store reads as {@link #openReadOnly} does, and refuses
+   * writes.
    *
    * @throws StorageException if there is no such file, or it is not a trail that this version can
    *     write; the file is then left as it was
    * @throws DamageException if SQLite finds the file too corrupt to open
    */
   public static SqliteStore open(Path file) {
-    return new SqliteStore(SqliteFile.existing(file), false);
+    return new SqliteStore(SqliteFile.existing(file), Creation.NEVER);
   }
 
   /**
@@ -50,7 +85,20 @@ public final class SqliteStore implements JdbcStore {
    * @throws DamageException if SQLite finds the file too corrupt to open
    */
   public static SqliteStore openOrCreate(Path file) {
-    return new SqliteStore(SqliteFile.existingOrNew(file), true);
+    return creating(file, Creation.ON_OPEN);
+  }
+
+  /**
+   * Opens a trail as {@link #openOrCreate} does, but creates a missing one within the first write
+   * that commits, so that an import that fails or is killed leaves no empty trail. Until then,
+   * reads see an empty trail, and the store cannot be joined. If it made the file and nothing was
+   * committed, closing removes the file, unless another connection is using it.
+   *
+   * @throws StorageException if the file cannot be made, or cannot hold a trail
+   * @throws DamageException if SQLite finds the file too corrupt to open
+   */
+  public static SqliteStore openOrCreateOnWrite(Path file) {
+    return creating(file, Creation.ON_WRITE);
   }
 
   /**
@@ -66,12 +114,26 @@ public final class SqliteStore implements JdbcStore {
 
   @Override
   public <T> T read(Function<Snapshot, T> work) {
-    return readers.connected(session -> SqliteTables.read(session, file.errors, work));
+    if (readOnly != null) {
+      return readOnly.read(work);
+    }
+    // Asked before the snapshot is taken, which may then be older than the first commit.
+    boolean mayLackTables = writer("read").mayLackTables();
+    return readers.connected(
+        session ->
+            mayLackTables && lacksTables(session)
+                ? work.apply(new NoRecords())
+                : SqliteTables.read(session, file.errors, work));
   }
 
   @Override
   public <T> T write(Function<Transaction, T> work) {
-    return writer.write(work);
+    return write(Patience.LIMIT, work);
+  }
+
+  @Override
+  public <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    return writer("write to").write(timeLeft, work);
   }
 
   /**
@@ -83,38 +145,112 @@ public final class SqliteStore implements JdbcStore {
    */
   @Override
   public TrailStore joining(Connection connection) {
-    return new JoinedSqlite(connection, file);
+    if (awaitsFirstWrite()) {
+      throw new InvalidInputException(
+          "there is no trail to join until its first write (open it with openOrCreate)");
+    }
+    return new JoinedSqlite(connection, file, writer == null ? () -> {} : writer::noteJoinedUse);
   }
 
   /**
    * Empties the write-ahead log, waiting up to about two seconds for readers that need it. It also
-   * says if only a {@code VACUUM} can make sure, which is so once a record has been erased whose
-   * four ids together are over about 270 bytes.
+   * names a trigger that may have copied content, and says if only {@link #compact()} can make
+   * sure. That is so if another tool has rewritten the file, or a record has been erased whose four
+   * ids together are over about 270 bytes.
    */
   @Override
   public Optional<String> purgeErased() {
-    String mayRemain = "erased content may remain in " + file.path();
-    String cause = "another connection is still reading or writing";
-    try {
-      if (writer.truncateWal()) {
-        return readers.connected(SqliteTables::erasureMayHaveMovedRows)
-            ? Optional.of(
-                mayRemain
-                    + ", in unused parts of its pages, since records with very long ids were"
-                    + " erased; VACUUM, then PRAGMA wal_checkpoint(TRUNCATE), removes it")
-            : Optional.empty();
-      }
-    } catch (SQLException | TrailException e) {
-      cause = String.valueOf(e.getMessage());
-    }
-    return Optional.of(
-        mayRemain + " and its write-ahead log (" + cause + "); erase again later to remove it");
+    return purge(false);
   }
 
-  /** Waits for the write under way, and closes the connections. */
+  /**
+   * Rewrites the whole file, the application's tables too, so that its unused parts hold no erased
+   * content, and gives free space back. A crash loses nothing. Readers go on, and writers wait as
+   * for any write. It needs room for a copy beside the file, and another in SQLite's temporary
+   * folder.
+   *
+   * @return nothing if all erased content is gone, or else where it may remain
+   * @throws StorageException if it fails; the records are then unchanged
+   * @throws DamageException if SQLite finds the file corrupt
+   */
+  public Optional<String> compact() {
+    if (!awaitsFirstWrite()) {
+      SqliteWriter writing = writer("compact");
+      writing.compact(writing.patience("compact", Patience.LIMIT));
+    }
+    return purge(true);
+  }
+
+  /** Waits up to 30 seconds for the write under way, and closes the connections. */
   @Override
   public void close() {
     readers.close();
-    writer.close();
+    if (readOnly != null) {
+      readOnly.close();
+    }
+    if (writer != null) {
+      writer.close();
+    }
+  }
+
+  private Optional<String> purge(boolean justCompacted) {
+    List<String> places = new ArrayList<>();
+    String log =
+        "in its write-ahead log or the file itself (%s); "
+            + (justCompacted ? "compact" : "erase")
+            + " again later to remove it";
+    try {
+      SqliteWriter writing = writer("purge");
+      if (!awaitsFirstWrite()) {
+        places.addAll(readers.connected(session -> SqliteRemnants.find(session, justCompacted)));
+      }
+      if (!writing.truncateWal(writing.patience("purge", Patience.LIMIT))) {
+        places.add(log.formatted("another connection is still reading or writing"));
+      }
+    } catch (SQLException | TrailException e) {
+      // What went before was committed, whatever is said of this step.
+      places.add(
+          log.formatted(String.valueOf(e.getMessage()).replace("; nothing was written", "")));
+    }
+    return places.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "erased content may remain in " + file.path() + ", " + String.join("; and ", places));
+  }
+
+  private boolean awaitsFirstWrite() {
+    return writer != null && writer.mayLackTables() && readers.connected(this::lacksTables);
+  }
+
+  private boolean lacksTables(Session session) throws SQLException {
+    boolean lacks = SqliteSchema.inspect(session, file).isEmpty();
+    if (!lacks) {
+      writer("read").noteTables();
+    }
+    return lacks;
+  }
+
+  private SqliteWriter writer(String verb) {
+    if (writer == null) {
+      throw file.errors.refused(
+          verb, "it is read-only to this account, which may not write its file or its folder");
+    }
+    return writer;
+  }
+
+  /** A trail whose tables await its first write. */
+  private static final class NoRecords implements Snapshot {
+    @Override
+    public OptionalLong size() {
+      return OptionalLong.of(0);
+    }
+
+    @Override
+    public void scan(Scan scan, Predicate<Row> visitor) {}
+
+    @Override
+    public List<String> findDamage() {
+      return List.of();
+    }
   }
 }

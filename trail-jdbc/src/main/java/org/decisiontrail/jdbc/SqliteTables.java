@@ -2,6 +2,9 @@ package org.decisiontrail.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +40,9 @@ final class SqliteTables extends Tables {
       "SELECT iif(typeof(hash) = 'text' AND octet_length(hash) <= "
           + Column.HASH.maxBytes()
           + ", hash, '') FROM main.thought_records WHERE task_id = ? ORDER BY seq DESC LIMIT 1";
+
+  /** Unlike a statement's own count, it includes what triggers change. */
+  private static final String ALL_CHANGES = "SELECT total_changes()";
 
   private static final String MOVE_HEAD = "UPDATE main.trail_head SET size = ?";
 
@@ -142,6 +148,7 @@ final class SqliteTables extends Tables {
 
   @Override
   void insert(List<Row> rows, long newSize) throws SQLException {
+    long changesBefore = session.number(ALL_CHANGES);
     long stored =
         session.with(
             INSERT,
@@ -161,6 +168,34 @@ final class SqliteTables extends Tables {
       session.update(MOVE_HEAD, newSize + 1);
     }
     requireAll(stored + session.update(MOVE_HEAD, newSize), rows.size() + 1L);
+    long ownChanges = rows.isEmpty() ? 2 : rows.size() + 1L;
+    if (session.number(ALL_CHANGES) - changesBefore != ownChanges) {
+      readBack(rows, newSize);
+    }
+  }
+
+  /** A trigger has written something, and it may have been to these rows or to the head. */
+  private void readBack(List<Row> rows, long newSize) throws SQLException {
+    Deque<Row> missing = new ArrayDeque<>(rows);
+    if (!rows.isEmpty()) {
+      visit(
+          Scan.all().from(rows.get(0).position()),
+          found -> {
+            boolean same = !missing.isEmpty() && isSame(missing.getFirst(), found);
+            if (same) {
+              missing.removeFirst();
+            }
+            return same;
+          });
+    }
+    requireAll(rows.size() - missing.size(), rows.size());
+    requireAll(head(session, errors).orElse(-1), newSize);
+  }
+
+  private static boolean isSame(Row given, Row found) {
+    return given.position() == found.position()
+        && COLUMNS.stream()
+            .allMatch(column -> Arrays.equals(given.bytes(column), found.bytes(column)));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package org.decisiontrail.jdbc;
 
 import java.sql.SQLException;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -9,11 +9,19 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.decisiontrail.SourceKind;
+import org.decisiontrail.StorageException;
 import org.decisiontrail.spi.Transaction;
 import org.jspecify.annotations.Nullable;
 
 /** The one writing connection of a store. After a failure it is dropped, and made anew. */
 final class SqliteWriter {
+  /** When a missing trail's tables are made. */
+  enum Creation {
+    NEVER,
+    ON_OPEN,
+    ON_WRITE
+  }
+
   private static final int PURGE_TRIES = 10;
   private static final int PURGE_WAIT_MILLIS = 100;
   private static final int ROWS_FOR_A_LONG_LOG = 8;
@@ -32,7 +40,14 @@ final class SqliteWriter {
   private final ReentrantLock lock = new ReentrantLock(true);
   private @Nullable Session session;
   private boolean wantsLongLog;
+  private SqlitePlace.@Nullable Stamp stampAtCommit;
+  private long sizeAtCommit;
+  private long sizeToCommit;
+  private volatile boolean lacksTables;
   private volatile boolean closed;
+
+  /** The thread that used a joined store last, if this writer has not had the lock since. */
+  private volatile @Nullable Thread joiner;
 
   private SqliteWriter(SqliteFile file) {
     this.file = file;
@@ -40,21 +55,47 @@ final class SqliteWriter {
   }
 
   /** Opens a trail for writing. A file that is refused is left as it was. */
-  static SqliteWriter open(SqliteFile file, boolean create) {
+  static SqliteWriter open(SqliteFile file, Creation creation) {
     SqliteWriter writer = new SqliteWriter(file);
     try {
-      new Patience(file.errors, "open").whileBusy(() -> writer.prepare(create));
+      new Patience(file.errors, "open").whileBusy(() -> writer.prepare(creation));
       return writer;
     } catch (SQLException e) {
+      if (file.isNew) {
+        SqliteCreation.removeIfUnused(file);
+      }
       throw file.failed("open", e);
     }
   }
 
-  <T> T write(Function<Transaction, T> work) {
-    Patience patience = enter("write to");
+  /** Notes that the tables were seen. From then on they are never remade. */
+  void noteTables() {
+    lacksTables = false;
+  }
+
+  boolean mayLackTables() {
+    return lacksTables;
+  }
+
+  void noteJoinedUse() {
+    joiner = Thread.currentThread();
+  }
+
+  Patience patience(String verb, Duration timeLeft) {
+    return new Patience(errors, verb, timeLeft, this::likelyHolder);
+  }
+
+  <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    Patience patience = patience("write to", timeLeft);
+    enter("write to", patience);
     try {
       Session writing = connected(patience);
-      patience.whileBusy(() -> writing.update("BEGIN IMMEDIATE"));
+      patience.whileBusy(
+          () -> {
+            file.place.check();
+            return writing.update("BEGIN IMMEDIATE");
+          });
+      joiner = null;
       T result = runOrRollBack(writing, work);
       commit(writing);
       if (wantsLongLog) {
@@ -66,16 +107,38 @@ final class SqliteWriter {
       disconnect();
       throw file.failed("write to", e);
     } finally {
-      lock.unlock();
+      leave();
+    }
+  }
+
+  void compact(Patience patience) {
+    enter("compact", patience);
+    try {
+      SqliteCompaction.rewrite(connected(patience), patience, file.place);
+    } catch (SQLException e) {
+      if (errors.isCorrupt(e)) {
+        throw file.failed("compact", e);
+      }
+      throw StorageException.nothingWritten(
+          "cannot compact "
+              + errors.trail()
+              + ": "
+              + e.getMessage()
+              + "; its records are unchanged",
+          e);
+    } finally {
+      disconnect(); // Its settings were changed.
+      leave();
     }
   }
 
   /** Moves the write-ahead log into the file and empties it; returns false if that is held up. */
-  boolean truncateWal() throws SQLException {
+  boolean truncateWal(Patience patience) throws SQLException {
     for (int i = 0; i < PURGE_TRIES && !Thread.currentThread().isInterrupted(); i++) {
-      Patience patience = enter("purge");
+      enter("purge", patience);
       try {
         Session writing = connected(patience);
+        file.place.check();
         // SQLite's own waiting keeps other writers out meanwhile, so that readers can drain.
         writing.run("PRAGMA busy_timeout = " + PURGE_WAIT_MILLIS);
         boolean done = writing.number("PRAGMA main.wal_checkpoint(TRUNCATE)") == 0;
@@ -87,40 +150,90 @@ final class SqliteWriter {
         disconnect();
         throw e;
       } finally {
-        lock.unlock();
+        leave();
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PURGE_WAIT_MILLIS));
     }
     return false;
   }
 
-  /** Refuses further writes, and waits for the one under way. */
+  /**
+   * Refuses further writes, and waits for the one under way. If that outlasts the wait, it closes.
+   */
   void close() {
     closed = true;
-    lock.lock();
+    boolean interrupted = Thread.interrupted();
     try {
-      disconnect();
+      if (lock.tryLock(Patience.LIMIT.toNanos(), TimeUnit.NANOSECONDS)) {
+        leave();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void enter(String verb, Patience patience) {
+    if (lock.isHeldByCurrentThread()) {
+      throw new IllegalStateException("a write cannot be started within another");
+    }
+    patience.acquire(lock);
+    if (closed) {
+      leave();
+      throw errors.refused(verb, "its store is closed");
+    }
+  }
+
+  private void leave() {
+    try {
+      if (closed && lock.getHoldCount() == 1) {
+        disconnect();
+        if (lacksTables && file.isNew) {
+          SqliteCreation.removeIfUnused(file);
+        }
+      }
     } finally {
       lock.unlock();
     }
   }
 
-  private Patience enter(String verb) {
-    if (lock.isHeldByCurrentThread()) {
-      throw new IllegalStateException("a write cannot be started within another");
+  private String likelyHolder() {
+    Thread thread = joiner;
+    if (thread == null) {
+      return "";
     }
-    Patience patience = new Patience(errors, verb);
-    patience.acquire(lock);
-    if (closed) {
-      lock.unlock();
-      throw errors.refused(verb, "its store is closed");
+    return ", probably "
+        + (thread.equals(Thread.currentThread()) ? "this thread's own" : "one of this process")
+        + " that a store is joined to (end it first, or append through the joined store)";
+  }
+
+  /** A backup that is copied over the file keeps its identity, and SQLite would not notice. */
+  private void requireNotOverwritten(Session writing) throws SQLException {
+    SqlitePlace.Stamp before = stampAtCommit;
+    SqlitePlace.Stamp now = file.place.check();
+    if (before == null || before.equals(now)) {
+      return;
     }
-    return patience;
+    writing.run("PRAGMA shrink_memory"); // Forgets the cached pages.
+    if (SqliteTables.head(writing, errors).orElse(-1) < sizeAtCommit
+        || (now.size() < before.size()
+            && !writing.texts("PRAGMA main.quick_check(thought_records)").equals(List.of("ok")))) {
+      throw file.place.lose("it lost records, as when a backup is copied over its file,");
+    }
   }
 
   private <T> T runOrRollBack(Session writing, Function<Transaction, T> work) throws SQLException {
     try {
-      return SqliteTables.write(writing, errors, transaction -> run(transaction, work));
+      requireNotOverwritten(writing);
+      if (lacksTables && SqliteSchema.inspect(writing, file).isEmpty()) {
+        SqliteSchema.create(writing);
+      }
+      T result = SqliteTables.write(writing, errors, transaction -> run(transaction, work));
+      file.place.check();
+      return result;
     } catch (Throwable failure) {
       try {
         writing.update("ROLLBACK");
@@ -135,13 +248,18 @@ final class SqliteWriter {
   private <T> T run(Transaction transaction, Function<Transaction, T> work) {
     long before = transaction.size().orElseThrow();
     T result = work.apply(transaction);
-    wantsLongLog = transaction.size().orElseThrow() - before >= ROWS_FOR_A_LONG_LOG;
+    sizeToCommit = transaction.size().orElseThrow();
+    wantsLongLog = sizeToCommit - before >= ROWS_FOR_A_LONG_LOG;
     return result;
   }
 
   private void commit(Session writing) {
     try {
       writing.update("COMMIT");
+      lacksTables = false;
+      // If it was moved just now, nobody can tell whether the commit went with it.
+      stampAtCommit = file.place.check();
+      sizeAtCommit = sizeToCommit;
     } catch (SQLException e) {
       disconnect();
       throw errors.commitFailed(e);
@@ -150,40 +268,43 @@ final class SqliteWriter {
 
   private Session connected(Patience patience) throws SQLException {
     if (session == null) {
-      session = patience.whileBusy(() -> connect("mode=rw"));
+      session = patience.whileBusy(this::connect);
     }
     return session;
   }
 
-  private Session connect(String mode) throws SQLException {
-    Session fresh = file.connect(mode);
+  private Session connect() throws SQLException {
+    Session fresh = file.connect("mode=rw");
     try {
       fresh.run(SETTINGS);
+      fresh.number("PRAGMA main.schema_version"); // Opens the log.
+      file.watchSideFiles(fresh);
       return fresh;
     } catch (SQLException e) {
-      fresh.close();
+      file.disconnect(fresh);
       throw e;
     }
   }
 
   private void disconnect() {
     if (session != null) {
-      session.close();
+      file.disconnect(session);
       session = null;
     }
   }
 
-  private boolean prepare(boolean create) throws SQLException {
+  private boolean prepare(Creation creation) throws SQLException {
+    boolean create = creation != Creation.NEVER;
     if (file.hasWalContent()) {
       // Closing a writable connection would move the log into a file that is then refused.
       Session looking = file.connect("mode=ro");
       try {
         needsTables(looking, create, "BEGIN");
       } finally {
-        looking.close();
+        file.disconnect(looking);
       }
     }
-    Session fresh = connect(create ? "mode=rwc" : "mode=rw");
+    Session fresh = connect();
     try {
       boolean empty = needsTables(fresh, create, "BEGIN");
       fresh.update("COMMIT");
@@ -191,31 +312,23 @@ final class SqliteWriter {
         throw errors.refused("open", "its file system cannot hold a write-ahead log");
       }
       if (empty) {
+        SqliteCreation.syncFolders(file.path());
+      }
+      lacksTables = empty && creation == Creation.ON_WRITE;
+      if (empty && creation == Creation.ON_OPEN) {
         if (needsTables(fresh, create, "BEGIN IMMEDIATE")) { // Another process may have made them.
           SqliteSchema.create(fresh);
         }
         fresh.update("COMMIT");
       }
-      warnOfAnOldVersion(fresh);
+      fresh.number("PRAGMA main.schema_version"); // Opens the log, if the mode is new.
+      file.watchSideFiles(fresh);
+      SqliteDriver.warnOfAnOldVersion(fresh);
       session = fresh;
       return true;
     } catch (Throwable failure) {
-      fresh.close();
+      file.disconnect(fresh);
       throw failure;
-    }
-  }
-
-  /** A framework's dependency management can put an older driver in place of ours. */
-  private static void warnOfAnOldVersion(Session session) throws SQLException {
-    String version = session.texts("SELECT sqlite_version()").get(0);
-    int[] parts = Arrays.stream(version.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
-    if (Arrays.compare(parts, new int[] {3, 51, 3}) < 0) {
-      Session.LOG.log(
-          System.Logger.Level.WARNING,
-          "SQLite "
-              + version
-              + " has a rare race that can corrupt a file with several writers;"
-              + " use sqlite-jdbc 3.51.3.0 or later");
     }
   }
 
@@ -227,8 +340,7 @@ final class SqliteWriter {
       throw SqliteSchema.noTables(file);
     }
     if (kind.equals(Optional.of(SourceKind.COLIBRI))) {
-      throw file.notATrail(
-          "it is a Colibri file, which is read and never written (import it into a new trail)");
+      throw SqliteSchema.colibriIsNotWritten(file);
     }
     return kind.isEmpty();
   }

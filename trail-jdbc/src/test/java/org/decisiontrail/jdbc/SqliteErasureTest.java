@@ -80,9 +80,8 @@ class SqliteErasureTest {
         Optional<String> remnants = store.purgeErased();
         assertThat(remnants.isPresent()).isEqualTo(idBytes == 1000);
         if (remnants.isPresent()) {
-          assertThat(remnants.get()).contains("VACUUM, then PRAGMA wal_checkpoint(TRUNCATE)");
-          new Database(Database.Kind.SQLITE, folder.resolve("trail.db").toString())
-              .execute("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)");
+          assertThat(remnants.get()).contains("trail compact");
+          assertThat(store.compact()).isEmpty();
         }
         Set<Integer> found = markersOnDisk();
         found.removeAll(kept);

@@ -25,6 +25,7 @@ import org.decisiontrail.TrailReport;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.jdbc.testing.ChildJvm;
+import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.TrailSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -202,7 +203,9 @@ class SqliteOpeningTest {
           source.read(
               snapshot -> {
                 System.out.println(Files.isWritable(file) ? "not read-only" : "reading");
-                return input.next();
+                input.next();
+                snapshot.scan(Scan.all(), row -> true);
+                return true;
               });
           TrailReport report = TrailReader.on(source).verify(Thoughts.DEEP);
           System.out.println(
