@@ -51,13 +51,15 @@ abstract class Errors {
     return new DamageException(trail + " is damaged: " + how);
   }
 
+  /** A trigger or a rule that swallows a row must not get it acknowledged. */
+  final DamageException notTaken() {
+    return damaged("its tables did not take a write as given; look for a trigger or rule on them");
+  }
+
   final StorageException commitFailed(SQLException e) {
     SQLException safe = safe(e);
     return StorageException.outcomeUnknown(
-        "the commit to "
-            + trail
-            + " failed, and its outcome is unknown (retry with the same id): "
-            + safe.getMessage(),
+        "the commit to " + trail + " failed, and its outcome is unknown: " + safe.getMessage(),
         safe);
   }
 

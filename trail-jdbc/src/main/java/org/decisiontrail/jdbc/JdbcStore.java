@@ -28,9 +28,8 @@ public sealed interface JdbcStore extends TrailStore permits SqliteStore, Postgr
    * Returns this trail as part of the transaction that is open on a connection. What is appended
    * commits or rolls back with the caller's own rows, so it is durable only once the caller has
    * committed. <b>The trail's lock is held from the first append until then</b>, so an append
-   * through the unjoined store would wait for the caller's own lock. An append through the unjoined
-   * trail meanwhile would wait for the caller's own lock, as it would on SQLite after any write of
-   * the caller's.
+   * through the unjoined store would wait for the caller's own lock, as it would on SQLite after
+   * any write of the caller's.
    *
    * <p>The result is cheap, takes no other connection, and never commits or closes this one. Use it
    * on one thread at a time. An append that is refused leaves the transaction usable.

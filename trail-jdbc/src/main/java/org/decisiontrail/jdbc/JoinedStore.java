@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.function.Function;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
 
-/** A store within its caller's transaction. Each call is a savepoint. */
+/**
+ * A store within its caller's transaction. Each write is a savepoint. A read is none, since the
+ * caller's code runs within it, and what that writes must stay whatever becomes of the read.
+ */
 abstract class JoinedStore implements TrailStore {
   private final Connection connection;
   final Errors errors;
@@ -30,14 +34,30 @@ abstract class JoinedStore implements TrailStore {
 
   abstract <T> T writeIn(Session session, Function<Transaction, T> work) throws SQLException;
 
+  /** Writes with a limit on the wait for the lock. The default waits as long as any write. */
+  <T> T writeIn(Session session, Duration timeLeft, Function<Transaction, T> work)
+      throws SQLException {
+    return writeIn(session, work);
+  }
+
+  Session newSession(Connection connection) throws SQLException {
+    return new Session(connection);
+  }
+
   @Override
   public final <T> T read(Function<Snapshot, T> work) {
-    return inSavepoint("read", session -> readIn(session, work));
+    return inTransaction("read", session -> readIn(session, work));
   }
 
   @Override
   public final <T> T write(Function<Transaction, T> work) {
-    return inSavepoint("write to", session -> writeIn(session, work));
+    return write(waitLimit(), work);
+  }
+
+  @Override
+  public final <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    return inTransaction(
+        "write to", session -> session.undoingFailure(() -> writeIn(session, timeLeft, work)));
   }
 
   @Override
@@ -48,24 +68,17 @@ abstract class JoinedStore implements TrailStore {
   @Override
   public final void close() {}
 
-  private <T> T inSavepoint(String verb, Session.Use<Session, T> work) {
-    Session session = new Session(connection);
+  private <T> T inTransaction(String verb, Session.Use<Session, T> work) {
     try {
-      requireTransaction(session);
-      session.run("SAVEPOINT trail_joined");
+      Session session = newSession(connection);
       try {
-        T result = work.apply(session);
-        session.run("RELEASE trail_joined");
-        return result;
-      } catch (Throwable failure) {
-        // If this fails too, the database has already rolled the whole transaction back.
-        Session.closeQuietly(() -> session.run("ROLLBACK TO trail_joined", "RELEASE trail_joined"));
-        throw failure;
+        requireTransaction(session);
+        return work.apply(session);
+      } finally {
+        session.release();
       }
     } catch (SQLException e) {
       throw errors.failed(verb, e);
-    } finally {
-      session.release();
     }
   }
 

@@ -70,7 +70,7 @@ final class NodeCache {
   }
 
   private int[] put(List<TreeNode> nodes) throws SQLException {
-    return session.with(
+    return session.send(
         "INSERT INTO "
             + table
             + " (level, idx, hash) VALUES (?, ?, ?)"
@@ -91,7 +91,7 @@ final class NodeCache {
       result = Optional.of(work.run());
     } catch (SQLException e) {
       try {
-        session.update("ROLLBACK TO trail_nodes");
+        session.update("ROLLBACK TO SAVEPOINT trail_nodes");
       } catch (SQLException lost) {
         throw e;
       }

@@ -19,6 +19,11 @@ final class PostgresErrors extends Errors {
     return state(e).equals("57014") || state(e).equals("55P03");
   }
 
+  /** Returns whether the server refused a statement because its transaction had already failed. */
+  static boolean cameAfterTheEnd(SQLException e) {
+    return state(e).equals("25P02") || state(e).equals("25P03");
+  }
+
   static String state(SQLException e) {
     return Objects.requireNonNullElse(e.getSQLState(), "");
   }
@@ -46,6 +51,11 @@ final class PostgresErrors extends Errors {
     }
     if (state(e).equals("42501")) {
       message += " (the role needs that grant)";
+    }
+    if (message.contains("unsupported startup parameter: search_path")) {
+      message +=
+          " (the pooler refuses currentSchema: name the schema in the store's builder,"
+              + " or add search_path to PgBouncer's ignore_startup_parameters)";
     }
     SQLException safe = new SQLException(message, e.getSQLState());
     safe.setStackTrace(e.getStackTrace());

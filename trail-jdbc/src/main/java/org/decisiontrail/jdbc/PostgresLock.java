@@ -2,21 +2,27 @@ package org.decisiontrail.jdbc;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** The trail's lock in PostgreSQL: its head row, until the transaction ends. */
 final class PostgresLock {
+  private static final Duration TO_TAKE_A_FREE_LOCK = Duration.ofMillis(200);
+
   /**
    * The limit is on the statement, since {@code lock_timeout} starts anew each time that the row
-   * changes hands. The limit that was in force is put by, and restored once the lock is held.
+   * changes hands. The limits that were in force are put by, and restored once the lock is held.
    */
   private static final String LIMIT_WAIT =
-      "SELECT set_config('trail.statement_timeout', current_setting('statement_timeout'), true),"
-          + " set_config('statement_timeout', ?, true)";
+      "SELECT pg_backend_pid(),"
+          + " set_config('trail.statement_timeout', current_setting('statement_timeout'), true),"
+          + " set_config('trail.lock_timeout', current_setting('lock_timeout'), true),"
+          + " set_config('statement_timeout', ?, true), set_config('lock_timeout', '0', true)";
 
   private static final String END_WAIT =
-      "SELECT set_config('statement_timeout', current_setting('trail.statement_timeout'), true)";
+      "SELECT set_config('statement_timeout', current_setting('trail.statement_timeout'), true),"
+          + " set_config('lock_timeout', current_setting('trail.lock_timeout'), true)";
 
   private static final String BE_DURABLE =
       ", CASE WHEN current_setting('synchronous_commit') = 'off'"
@@ -25,13 +31,20 @@ final class PostgresLock {
   private final PostgresSchema schema;
   private final Errors errors;
   private final Duration timeout;
+  private final String beginOwn;
   private final String takeJoined;
   private final String takeOwn;
 
-  PostgresLock(PostgresSchema schema, Duration timeout) {
+  PostgresLock(PostgresSchema schema, Duration timeout, Duration silenceLimit) {
     this.schema = schema;
     this.timeout = timeout;
     errors = schema.errors();
+    // If we go silent, the server ends our transaction, and so frees the lock.
+    beginOwn =
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+            + " SET LOCAL idle_in_transaction_session_timeout = "
+            + silenceLimit.toMillis()
+            + "; ";
     // The rows are read in a statement of their own: the one that waited has a stale snapshot.
     takeJoined =
         String.join(
@@ -40,40 +53,76 @@ final class PostgresLock {
             "SELECT format, size FROM " + schema.head() + " FOR UPDATE",
             "SELECT coalesce(max(seq), -1) FROM " + schema.records(),
             END_WAIT);
-    takeOwn = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + takeJoined;
+    takeOwn = beginOwn + takeJoined;
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  PostgresWait startWait(Duration timeLeft) {
+    return new PostgresWait(timeout, timeLeft);
   }
 
   /** Takes the lock in one round trip, and returns the next position. */
-  long take(Session session, boolean ownTransaction) throws SQLException {
+  long take(PostgresSession session, PostgresWait wait, boolean ownTransaction)
+      throws SQLException {
     return waiting(
         session,
+        wait,
         "write to",
         ownTransaction ? takeOwn : takeJoined,
         results -> {
-          results.next(); // The settings.
           OptionalLong size = Head.size(results.next(), errors);
           return Head.next(size, results.nextRow().getLong(1), errors);
         });
   }
 
   /** Keeps writers out, and lets other readers in. */
-  void share(Session session) throws SQLException {
+  void share(PostgresSession session) throws SQLException {
     String sql = LIMIT_WAIT + "; SELECT FROM " + schema.head() + " FOR SHARE; " + END_WAIT;
-    waiting(session, "read", sql, results -> true);
+    waiting(session, startWait(timeout), "read", sql, results -> true);
+  }
+
+  /** Keeps out others who would create the trail, which has no head to lock yet. */
+  void takeToCreate(PostgresSession session, PostgresWait wait) throws SQLException {
+    String sql =
+        beginOwn
+            + LIMIT_WAIT
+            + "; SELECT pg_advisory_xact_lock(hashtextextended(?, 0)); "
+            + END_WAIT;
+    waiting(session, wait, "create", sql, results -> true, schema.head());
   }
 
   private <T> T waiting(
-      Session session, String verb, String sql, Session.Use<Session.Results, T> reader)
+      PostgresSession session,
+      PostgresWait wait,
+      String verb,
+      String sql,
+      Session.Use<Session.Results, T> reader,
+      String... more)
       throws SQLException {
+    Duration left = wait.left(TO_TAKE_A_FREE_LOCK);
+    List<String> arguments = new ArrayList<>(List.of(more));
+    arguments.add(0, Long.toString(left.toMillis() + 1)); // Rounded up, to end after the deadline.
     try {
-      return session.pipeline(sql, List.of(Long.toString(timeout.toMillis())), reader);
+      return session.allowing(
+          left,
+          () ->
+              session.pipeline(
+                  sql,
+                  arguments,
+                  results -> {
+                    session.servedBy(results.nextRow().getInt(1));
+                    return reader.apply(results);
+                  }));
     } catch (SQLException e) {
-      if (PostgresErrors.isTimeout(e)) {
-        throw errors.refused(
+      if (PostgresErrors.isTimeout(e) && wait.isOver()) {
+        throw errors.timedOut(
             verb,
-            "gave up waiting for its lock, which another transaction holds (the limit is "
-                + timeout.toMillis()
-                + " ms)");
+            "gave up waiting for its lock, which another transaction holds ("
+                + wait.describe()
+                + "). That can be the caller's own, if it has used the joined trail and not yet committed");
       }
       throw e;
     }

@@ -2,6 +2,7 @@ package org.decisiontrail.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,12 +23,22 @@ final class PostgresScan {
   private static final String WITH_CONTENT = select(true);
   private static final String WITHOUT_CONTENT = select(false);
 
+  /** Runs each part of a scan that talks to the server. The visitor runs between them. */
+  interface Steps {
+    <T> T take(Session.Work<T> work) throws SQLException;
+  }
+
+  /** A row, and the length of its content if that is still to be fetched, or else 0. */
+  private record Fetched(Row row, int contentApart) {}
+
   private final Session session;
   private final String table;
+  private final Steps steps;
 
-  PostgresScan(Session session, String table) {
+  PostgresScan(Session session, String table, Steps steps) {
     this.session = session;
     this.table = table;
+    this.steps = steps;
   }
 
   /** PostgreSQL's text cannot hold NUL, so such a value matches nothing and cannot be sent. */
@@ -50,19 +61,47 @@ final class PostgresScan {
         (withContent ? WITH_CONTENT : WITHOUT_CONTENT) + table + where.sql(),
         statement -> {
           statement.setFetchSize(FIRST_BATCH_ROWS);
-          try (ResultSet rows = Session.bind(statement, where.arguments()).executeQuery()) {
+          try (ResultSet rows =
+              steps.take(Session.bind(statement, where.arguments())::executeQuery)) {
             rows.setFetchSize(BATCH_ROWS);
-            while (rows.next()) {
-              if (!visitor.test(row(rows, withContent))) {
-                return false;
-              }
+            // The first batch came with the query.
+            List<Fetched> batch = fetch(rows, FIRST_BATCH_ROWS, withContent);
+            for (int full = FIRST_BATCH_ROWS;
+                visitAll(batch, visitor) && batch.size() == full;
+                full = BATCH_ROWS) {
+              batch.clear();
+              batch = steps.take(() -> fetch(rows, BATCH_ROWS, withContent));
             }
             return true;
           }
         });
   }
 
-  private Row row(ResultSet rows, boolean withContent) throws SQLException {
+  private boolean visitAll(List<Fetched> batch, Predicate<Row> visitor) throws SQLException {
+    for (Fetched fetched : batch) {
+      Row row = fetched.row();
+      if (fetched.contentApart() > 0) {
+        byte[] content =
+            steps.take(() -> content(fetched.row().position(), fetched.contentApart()));
+        row = row.toBuilder().set(Column.CONTENT, content).build();
+      }
+      if (!visitor.test(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static List<Fetched> fetch(ResultSet rows, int count, boolean withContent)
+      throws SQLException {
+    List<Fetched> batch = new ArrayList<>();
+    while (batch.size() < count && rows.next()) {
+      batch.add(row(rows, withContent));
+    }
+    return batch;
+  }
+
+  private static Fetched row(ResultSet rows, boolean withContent) throws SQLException {
     long position = rows.getLong(1);
     Row.Builder row = Row.builder(position);
     int malformed = rows.getInt(2);
@@ -73,10 +112,9 @@ final class PostgresScan {
       row.set(Tables.COLUMNS.get(i), rows.getBytes(i + 4));
     }
     int length = rows.getInt(3);
-    if (withContent && length > INLINE_CONTENT_BYTES && length <= Column.CONTENT.maxBytes()) {
-      row.set(Column.CONTENT, content(position, length));
-    }
-    return row.build();
+    boolean apart =
+        withContent && length > INLINE_CONTENT_BYTES && length <= Column.CONTENT.maxBytes();
+    return new Fetched(row.build(), apart ? length : 0);
   }
 
   /** In slices, since the driver may get them as hexadecimal and then holds three times as much. */

@@ -1,8 +1,13 @@
 package org.decisiontrail.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +49,18 @@ record PostgresSchema(String database, String name) {
           + ";\n";
 
   /** Finds the named schema or, with no name, the one that the search path leads to. */
-  static PostgresSchema find(Session session, @Nullable String name, Errors errors)
+  static PostgresSchema find(
+      PostgresSession session, @Nullable String name, @Nullable String searchPath, Errors errors)
       throws SQLException {
-    Databases.require(Databases.POSTGRESQL, session.connection());
+    String path = searchPath;
+    if (name == null
+        && path == null
+        && !session.servedBy((int) session.number("SELECT pg_backend_pid()"))) {
+      path = pathInUrl(session.connection()); // A pooler may have dropped it.
+    }
+    if (path != null) {
+      session.texts("SELECT set_config('search_path', ?, true)", path);
+    }
     return session.query(
         "SELECT current_setting('server_encoding'), coalesce("
             + "(SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
@@ -65,6 +79,14 @@ record PostgresSchema(String database, String name) {
           }
           return new PostgresSchema(session.connection().getCatalog(), found);
         });
+  }
+
+  private static @Nullable String pathInUrl(Connection connection) throws SQLException {
+    // The last one counts, as it does for the driver.
+    Matcher parameter =
+        Pattern.compile(".*[?&]currentSchema=([^&]+)")
+            .matcher(String.valueOf(connection.getMetaData().getURL()));
+    return parameter.lookingAt() ? URLDecoder.decode(parameter.group(1), UTF_8) : null;
   }
 
   String records() {
@@ -113,12 +135,8 @@ record PostgresSchema(String database, String name) {
     return !columns.isEmpty();
   }
 
-  /** Creates the tables once, however many replicas start together. Returns whether it did. */
-  boolean create(Session session, Duration lockTimeout) throws SQLException {
-    session.run(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
-        "SET LOCAL lock_timeout = " + lockTimeout.toMillis());
-    session.texts("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", head());
+  /** Creates the tables unless they exist, under the lock for that. Returns whether it did. */
+  boolean create(Session session) throws SQLException {
     if (holdsTrail(session)) {
       return false;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,21 +32,38 @@ public final class PostgresStore implements JdbcStore {
   private final PostgresSchema schema;
   private final PostgresTransactions transactions;
   private final PostgresLock lock;
+  private final Duration silenceLimit;
+  private volatile boolean exists;
   private volatile boolean closed;
 
-  private PostgresStore(Builder builder, boolean create) {
+  private enum IfAbsent {
+    REFUSE,
+    CREATE,
+    CREATE_ON_WRITE
+  }
+
+  private PostgresStore(Builder builder, IfAbsent ifAbsent) {
     Errors errors = new PostgresErrors("the trail");
+    silenceLimit = builder.silenceLimit;
     schema =
-        new PostgresTransactions(builder.dataSource, errors)
-            .read("open", session -> PostgresSchema.find(session, builder.schema, errors));
-    transactions = new PostgresTransactions(builder.dataSource, schema.errors());
-    lock = new PostgresLock(schema, builder.lockTimeout);
-    if (!transactions.read("open", schema::holdsTrail)) {
-      if (!create) {
-        throw StorageException.nothingWritten(
-            "no trail in " + schema.place() + " (check the schema, or start a trail there)", null);
+        new PostgresTransactions(builder.dataSource, errors, silenceLimit)
+            .read(
+                "open",
+                session ->
+                    PostgresSchema.find(session, builder.schema, builder.searchPath, errors));
+    transactions = new PostgresTransactions(builder.dataSource, schema.errors(), silenceLimit);
+    lock = new PostgresLock(schema, builder.lockTimeout, silenceLimit);
+    if (!exists("open")) {
+      if (ifAbsent == IfAbsent.CREATE_ON_WRITE) {
+        return;
       }
-      transactions.write("create", session -> schema.create(session, builder.lockTimeout));
+      if (ifAbsent == IfAbsent.REFUSE) {
+        throw noTrail();
+      }
+      PostgresWait wait = lock.startWait(lock.timeout());
+      transactions.write(
+          "create", wait, new PostgresChanges(schema), session -> create(session, wait));
+      exists = true;
     }
     read(Snapshot::size); // Refuses a newer format, and a role with no grants, now.
   }
@@ -82,16 +100,44 @@ public final class PostgresStore implements JdbcStore {
   @Override
   public <T> T read(Function<Snapshot, T> work) {
     requireOpen("read");
+    if (!exists("read")) {
+      return work.apply(new PostgresAbsentTrail());
+    }
     return transactions.read(
         "read", session -> PostgresTables.read(session, schema, BEGIN_READ, work));
   }
 
   @Override
   public <T> T write(Function<Transaction, T> work) {
+    return write(waitLimit(), work);
+  }
+
+  /** {@inheritDoc} The wait for a connection counts too. */
+  @Override
+  public <T> T write(Duration timeLeft, Function<Transaction, T> work) {
     requireOpen("write to");
-    return transactions.write(
-        "write to",
-        session -> PostgresTables.write(session, schema, lock.take(session, true), work));
+    PostgresWait wait = lock.startWait(timeLeft);
+    PostgresChanges changes = new PostgresChanges(schema);
+    T result =
+        transactions.write(
+            "write to",
+            wait,
+            changes,
+            session -> {
+              if (!exists) {
+                create(session, wait);
+              }
+              return PostgresTables.write(
+                  session, schema, lock.take(session, wait, true), changes, work);
+            });
+    exists = true;
+    return result;
+  }
+
+  /** Returns the {@linkplain Builder#lockTimeout lock timeout}. */
+  @Override
+  public Duration waitLimit() {
+    return lock.timeout();
   }
 
   /**
@@ -100,22 +146,45 @@ public final class PostgresStore implements JdbcStore {
    * <p>Above READ COMMITTED, an append fails if another was committed since the transaction's
    * snapshot; the cause then has SQLSTATE 40001, and the whole transaction is to be tried again. At
    * READ COMMITTED a read holds the lock while it runs, since nothing else would give it one view.
+   * If the caller writes during such a read, the lock is held until the transaction ends.
    */
   @Override
   public TrailStore joining(Connection connection) {
-    return new JoinedPostgres(connection, schema, lock);
+    if (!exists("join")) {
+      throw noTrail();
+    }
+    return new JoinedPostgres(connection, schema, lock, silenceLimit);
   }
 
   /** Removes nothing, since a client cannot, and says where erased content stays. */
   @Override
   public Optional<String> purgeErased() {
-    return PostgresRemnants.find(transactions, schema);
+    return exists("read") ? PostgresRemnants.find(transactions, schema) : Optional.empty();
   }
 
   /** Refuses further calls. Those under way finish, and the data source stays open. */
   @Override
   public void close() {
     closed = true;
+  }
+
+  /** A trail that was seen once and is gone is damage, and is never taken for an empty one. */
+  private boolean exists(String verb) {
+    if (!exists && transactions.read(verb, schema::holdsTrail)) {
+      exists = true;
+    }
+    return exists;
+  }
+
+  /** Creates the tables once, however many replicas start together. */
+  private boolean create(PostgresSession session, PostgresWait wait) throws SQLException {
+    lock.takeToCreate(session, wait);
+    return schema.create(session);
+  }
+
+  private StorageException noTrail() {
+    return StorageException.nothingWritten(
+        "no trail in " + schema.place() + " (check the schema, or start a trail there)", null);
   }
 
   private void requireOpen(String verb) {
@@ -130,7 +199,9 @@ public final class PostgresStore implements JdbcStore {
 
     private final DataSource dataSource;
     private @Nullable String schema;
+    private @Nullable String searchPath;
     private Duration lockTimeout = Duration.ofSeconds(30);
+    private Duration silenceLimit = Duration.ofSeconds(20);
 
     private Builder(DataSource dataSource) {
       this.dataSource = requireNonNull(dataSource, "dataSource");
@@ -155,7 +226,33 @@ public final class PostgresStore implements JdbcStore {
     }
 
     /**
-     * Sets how long a write waits for the trail's lock. The default is 30 seconds.
+     * Sets the search path by which the trail is found, as {@code currentSchema} gives it, for a
+     * pooler that refuses that parameter. A {@link #schema} comes before it.
+     */
+    public Builder searchPath(String searchPath) {
+      this.searchPath = requireNonNull(searchPath, "searchPath");
+      return this;
+    }
+
+    /**
+     * Sets how long either end of a connection may be silent. After that a call fails, and the
+     * server ends a write of ours and frees the lock. Work that grows with the trail gets longer.
+     * The default is 20 seconds.
+     *
+     * @throws InvalidInputException if it is under 100 milliseconds, or over a day
+     */
+    public Builder silenceLimit(Duration silenceLimit) {
+      if (silenceLimit.compareTo(Duration.ofMillis(100)) < 0
+          || silenceLimit.compareTo(Duration.ofDays(1)) > 0) {
+        throw new InvalidInputException("\"silenceLimit\" must be from 100 milliseconds to a day");
+      }
+      this.silenceLimit = silenceLimit;
+      return this;
+    }
+
+    /**
+     * Sets how long a write waits, in all, for a connection and the trail's lock. The default is 30
+     * seconds.
      *
      * @throws InvalidInputException if it is under a millisecond, or over a day
      */
@@ -170,7 +267,7 @@ public final class PostgresStore implements JdbcStore {
 
     /** Opens a trail that exists, and fails as {@link PostgresStore#open} does. */
     public PostgresStore open() {
-      return new PostgresStore(this, false);
+      return new PostgresStore(this, IfAbsent.REFUSE);
     }
 
     /**
@@ -178,7 +275,16 @@ public final class PostgresStore implements JdbcStore {
      * does.
      */
     public PostgresStore openOrCreate() {
-      return new PostgresStore(this, true);
+      return new PostgresStore(this, IfAbsent.CREATE);
+    }
+
+    /**
+     * Opens a trail, or leaves it and its schema to be created by the first write that commits. So
+     * a write that fails leaves no trail. Until then reads see an empty trail, and it cannot be
+     * joined.
+     */
+    public PostgresStore openOrCreateOnWrite() {
+      return new PostgresStore(this, IfAbsent.CREATE_ON_WRITE);
     }
   }
 }

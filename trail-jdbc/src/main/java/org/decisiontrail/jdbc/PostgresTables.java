@@ -1,6 +1,7 @@
 package org.decisiontrail.jdbc;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,50 +34,98 @@ final class PostgresTables extends Tables {
           + COLUMN_NAMES
           + ")";
 
-  private final PostgresSchema schema;
-  private final boolean readOnly;
+  /** An upload may be as slow as 100 kB a second. */
+  private static final int BYTES_PER_MILLISECOND = 100;
 
-  private PostgresTables(Session session, PostgresSchema schema, boolean readOnly) {
+  private enum Use {
+    OWN_READ,
+    JOINED_READ,
+    WRITE
+  }
+
+  private final PostgresSession postgres;
+  private final PostgresSchema schema;
+  private final Use use;
+  private final PostgresChanges changes;
+
+  private PostgresTables(
+      PostgresSession session, PostgresSchema schema, Use use, PostgresChanges changes) {
     super(session, schema.errors(), schema.nodes(session));
+    postgres = session;
     this.schema = schema;
-    this.readOnly = readOnly;
+    this.use = use;
+    this.changes = changes;
   }
 
   /** Runs work on one snapshot, after statements that travel with the first read. */
   static <T> T read(
-      Session session, PostgresSchema schema, String setUp, Function<Snapshot, T> work)
+      PostgresSession session, PostgresSchema schema, String setUp, Function<Snapshot, T> work)
       throws SQLException {
-    PostgresTables tables = new PostgresTables(session, schema, true);
+    return new PostgresTables(session, schema, Use.OWN_READ, new PostgresChanges(schema))
+        .readAfter(setUp + "SAVEPOINT trail_read; ", work);
+  }
+
+  /** Runs work between whose reads the caller may write on the same connection. */
+  static <T> T readJoined(
+      PostgresSession session, PostgresSchema schema, Function<Snapshot, T> work)
+      throws SQLException {
+    return new PostgresTables(session, schema, Use.JOINED_READ, new PostgresChanges(schema))
+        .readAfter("", work);
+  }
+
+  /** Runs work within a transaction that holds the lock, and notes what it changes. */
+  static <T> T write(
+      PostgresSession session,
+      PostgresSchema schema,
+      long size,
+      PostgresChanges changes,
+      Function<Transaction, T> work) {
+    return new PostgresTables(session, schema, Use.WRITE, changes).run(OptionalLong.of(size), work);
+  }
+
+  private <T> T readAfter(String setUp, Function<Snapshot, T> work) throws SQLException {
+    String sql = setUp + "SELECT pg_backend_pid(); SELECT format, size FROM " + schema.head();
     OptionalLong size;
     try {
       size =
-          session.pipeline(
-              setUp + "SAVEPOINT trail_read; SELECT format, size FROM " + schema.head(),
-              List.of(),
-              results -> Head.size(results.next(), tables.errors));
+          step(
+              Duration.ZERO,
+              () ->
+                  session.pipeline(
+                      sql,
+                      List.of(),
+                      results -> {
+                        postgres.servedBy(results.nextRow().getInt(1));
+                        return Head.size(results.next(), errors);
+                      }));
     } catch (SQLException e) {
-      if (!((tables.errors.isAltered(e) || tables.errors.isCorrupt(e)) && tables.recover())) {
+      if (!((errors.isAltered(e) || errors.isCorrupt(e)) && recover())) {
         throw e;
       }
       size = OptionalLong.empty();
     }
-    return tables.run(size, work);
+    return run(size, work);
   }
 
-  /** Runs work within a transaction that holds the lock. */
-  static <T> T write(
-      Session session, PostgresSchema schema, long size, Function<Transaction, T> work) {
-    return new PostgresTables(session, schema, false).run(OptionalLong.of(size), work);
+  /** Reads with none of the caller's code within, so that a failure undoes nothing of theirs. */
+  private <T> T step(Duration allowance, Session.Work<T> work) throws SQLException {
+    Session.Work<T> limited = () -> postgres.allowing(allowance, work);
+    return use == Use.JOINED_READ ? session.undoingFailure(limited) : limited.run();
+  }
+
+  /** Returns how long an honest server may be silent while it goes through the whole trail. */
+  private Duration wholeTrail() {
+    return Duration.ofMillis(Math.min(size().orElse(Integer.MAX_VALUE), Integer.MAX_VALUE));
   }
 
   /** Any error aborts the transaction, and a COMMIT after that would only roll back. */
   @Override
   boolean recover() {
     try {
-      if (readOnly) {
-        session.run("ROLLBACK TO trail_read");
+      if (use == Use.OWN_READ) {
+        session.run("ROLLBACK TO SAVEPOINT trail_read");
       }
-      return readOnly;
+      return use != Use.WRITE;
     } catch (SQLException e) {
       return false;
     }
@@ -84,7 +133,15 @@ final class PostgresTables extends Tables {
 
   @Override
   void visit(Scan scan, Predicate<Row> visitor) throws SQLException {
-    new PostgresScan(session, schema.records()).visit(scan, visitor);
+    Duration allowance = Where.maySkipManyRows(scan) ? wholeTrail() : Duration.ZERO;
+    PostgresScan.Steps steps =
+        new PostgresScan.Steps() {
+          @Override
+          public <T> T take(Session.Work<T> work) throws SQLException {
+            return step(allowance, () -> session.exchange(work));
+          }
+        };
+    new PostgresScan(session, schema.records(), steps).visit(scan, visitor);
   }
 
   @Override
@@ -116,15 +173,17 @@ final class PostgresTables extends Tables {
     int from = 0;
     do {
       int until = from;
-      for (long bytes = 0; until < rows.size() && bytes < BYTES_PER_INSERT; until++) {
+      long bytes = 0;
+      for (; until < rows.size() && bytes < BYTES_PER_INSERT; until++) {
         bytes += storableBytes(rows.get(until));
       }
-      insertAtOnce(rows.subList(from, until), newSize - rows.size() + until);
+      insertAtOnce(rows.subList(from, until), newSize - rows.size() + until, bytes);
       from = until;
     } while (from < rows.size());
+    changes.appended(rows.size(), newSize);
   }
 
-  private void insertAtOnce(List<Row> rows, long newSize) throws SQLException {
+  private void insertAtOnce(List<Row> rows, long newSize, long bytes) throws SQLException {
     List<Object> arguments = new ArrayList<>(List.of(newSize));
     arguments.add(rows.stream().mapToLong(Row::position).toArray());
     for (Column column : COLUMNS) {
@@ -139,18 +198,20 @@ final class PostgresTables extends Tables {
             + COLUMN_NAMES
             + ") "
             + UNNEST;
-    requireAll(session.update(sql, arguments.toArray()), rows.size());
+    Duration upload = Duration.ofMillis(bytes / BYTES_PER_MILLISECOND);
+    requireAll(step(upload, () -> session.update(sql, arguments.toArray())), rows.size());
   }
 
   @Override
   void removeContent(long[] positions) throws SQLException {
     String sql = "UPDATE " + schema.records() + " SET content = NULL WHERE seq = ANY (?::bigint[])";
-    session.update(sql, (Object) positions);
+    step(wholeTrail(), () -> session.update(sql, (Object) positions));
+    changes.erased(positions);
   }
 
   @Override
   List<String> damage() throws SQLException {
-    return new PostgresDeepCheck(session, schema).damage();
+    return step(wholeTrail(), () -> new PostgresDeepCheck(session, schema).damage());
   }
 
   /** Returns a row's size. Only an imported record can have the NUL that is refused here. */

@@ -2,30 +2,47 @@ package org.decisiontrail.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
+import java.time.Duration;
 import javax.sql.DataSource;
 import org.decisiontrail.InvalidInputException;
 
-/** Runs transactions on borrowed connections, and hands each back as it was found. */
+/**
+ * Runs transactions on borrowed connections, and hands each back as it was found.
+ *
+ * <p>They end with plain SQL. The driver's own commit and rollback are named statements, and behind
+ * a pooler the name of one client's COMMIT can be that of another's ROLLBACK. Once a transaction
+ * has ended, the driver sends nothing for either, whoever calls them.
+ */
 final class PostgresTransactions {
   private final DataSource dataSource;
   private final Errors errors;
+  private final Duration silenceLimit;
 
-  PostgresTransactions(DataSource dataSource, Errors errors) {
+  PostgresTransactions(DataSource dataSource, Errors errors, Duration silenceLimit) {
     this.dataSource = dataSource;
     this.errors = errors;
+    this.silenceLimit = silenceLimit;
   }
 
-  <T> T read(String verb, Session.Use<Session, T> work) {
-    return run(verb, work);
+  <T> T read(String verb, Session.Use<PostgresSession, T> work) {
+    Duration limit = silenceLimit.multipliedBy(3).dividedBy(2);
+    return run(verb, new PostgresWait(limit, limit), false, work);
   }
 
-  <T> T write(String verb, Session.Use<Session, T> work) {
+  /** Commits if the work returns, and if the changes that it noted are then in the tables. */
+  <T> T write(
+      String verb,
+      PostgresWait wait,
+      PostgresChanges changes,
+      Session.Use<PostgresSession, T> work) {
     return run(
         verb,
+        wait,
+        true,
         session -> {
+          session.watch(true);
           T result = work.apply(session);
-          commit(session.connection());
+          commit(session, changes);
           return result;
         });
   }
@@ -33,34 +50,49 @@ final class PostgresTransactions {
   /**
    * Work may change settings only for its transaction, so autocommit is all there is to restore.
    */
-  private <T> T run(String verb, Session.Use<Session, T> work) {
-    Session session;
+  private <T> T run(
+      String verb, PostgresWait wait, boolean commits, Session.Use<PostgresSession, T> work) {
+    Connection connection = PostgresBorrower.borrow(dataSource, wait, errors, verb);
     try {
-      session = new Session(dataSource.getConnection());
-    } catch (SQLException e) {
-      throw errors.failed(verb, e);
-    }
-    Connection connection = session.connection();
-    try {
+      Databases.require(Databases.POSTGRESQL, connection);
+      PostgresSession session = new PostgresSession(connection, silenceLimit);
       boolean autoCommit = connection.getAutoCommit();
       if (autoCommit) {
         connection.setAutoCommit(false);
       } else {
         endSetUp(session);
       }
+      boolean committed = false;
       try {
-        return work.apply(session);
+        T result = work.apply(session);
+        committed = commits;
+        return result;
       } finally {
-        Session.closeQuietly(
-            () -> {
-              connection.rollback(); // First: restoring autocommit would commit.
-              connection.setAutoCommit(autoCommit);
-            });
+        restore(session, committed, autoCommit);
       }
     } catch (SQLException e) {
       throw errors.failed(verb, e);
     } finally {
-      session.close();
+      Session.closeQuietly(connection);
+    }
+  }
+
+  private static void restore(PostgresSession session, boolean committed, boolean autoCommit) {
+    boolean restored = false;
+    try {
+      session.release();
+      if (!committed) {
+        session.run("ROLLBACK"); // Before autocommit is restored, which would commit.
+      }
+      session.connection().setAutoCommit(autoCommit);
+      restored = true;
+    } catch (SQLException | RuntimeException e) {
+      Session.LOG.log(
+          System.Logger.Level.DEBUG, "a rollback failed with " + e.getClass().getName());
+    } finally {
+      if (!restored) {
+        session.abort(); // Or its next user could commit what we gave up.
+      }
     }
   }
 
@@ -74,28 +106,41 @@ final class PostgresTransactions {
       connection.setReadOnly(connection.isReadOnly()); // Refused only within a transaction.
     } catch (SQLException inTransaction) {
       if (session.number("SELECT count(pg_current_xact_id_if_assigned())") > 0) {
+        session.release();
         throw new InvalidInputException(
             "the data source gave a connection with uncommitted writes"
                 + " (to be part of that transaction, use joining)");
       }
-      connection.commit();
+      session.run("COMMIT");
     }
   }
 
-  private void commit(Connection connection) {
+  /**
+   * One round trip, in which an error skips the rest. A COMMIT alone would "succeed" in a failed
+   * transaction, by rolling back. A cancelled wait for a synchronous standby is a success with a
+   * warning, so warnings must reach us.
+   */
+  private void commit(PostgresSession session, PostgresChanges changes) {
+    String sql =
+        "SET CONSTRAINTS ALL IMMEDIATE; "
+            + changes.check()
+            + "; SET LOCAL client_min_messages = warning; COMMIT";
     try {
-      connection.clearWarnings();
-      connection.commit();
-      // A cancelled wait for a synchronous standby is a success with a warning.
-      for (SQLWarning warning = connection.getWarnings();
-          warning != null;
-          warning = warning.getNextWarning()) {
-        if (!PostgresErrors.state(warning).startsWith("00")) {
-          throw warning;
-        }
-      }
+      session.last(
+          () ->
+              session.allowing(
+                  changes.allowance(),
+                  () -> {
+                    session.runWithoutWarning(sql);
+                    return true;
+                  }));
     } catch (SQLException e) {
-      throw errors.commitFailed(e);
+      if (PostgresChanges.areMissing(e)) {
+        throw errors.notTaken();
+      }
+      throw PostgresErrors.cameAfterTheEnd(e)
+          ? errors.failed("write to", e)
+          : errors.commitFailed(e);
     }
   }
 }

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A connection and the statements kept for it. For one thread at a time. */
-final class Session {
+class Session {
   /** Something that talks to the database. */
   interface Work<T> {
     T run() throws SQLException;
@@ -66,10 +66,23 @@ final class Session {
     return connection;
   }
 
+  /** Runs one request and the reading of its answer. None of a caller's code may run within. */
+  <T> T exchange(Work<T> work) throws SQLException {
+    return work.run();
+  }
+
+  PreparedStatement prepare(String sql) throws SQLException {
+    return connection.prepareStatement(sql);
+  }
+
+  Statement plainStatement() throws SQLException {
+    return connection.createStatement();
+  }
+
   /** Lends a statement. It is out of the cache meanwhile, so a nested use gets one of its own. */
   <T> T with(String sql, Use<PreparedStatement, T> use) throws SQLException {
     PreparedStatement kept = idle.remove(sql);
-    PreparedStatement statement = kept == null ? connection.prepareStatement(sql) : kept;
+    PreparedStatement statement = kept == null ? prepare(sql) : kept;
     PreparedStatement spare = statement; // sqlite-jdbc cannot reuse a statement that failed.
     try {
       T result = use.apply(statement);
@@ -84,8 +97,13 @@ final class Session {
     }
   }
 
+  /** Lends a statement for one exchange. */
+  <T> T send(String sql, Use<PreparedStatement, T> use) throws SQLException {
+    return exchange(() -> with(sql, use));
+  }
+
   <T> T query(String sql, List<?> arguments, Use<ResultSet, T> reader) throws SQLException {
-    return with(
+    return send(
         sql,
         statement -> {
           try (ResultSet rows = bind(statement, arguments).executeQuery()) {
@@ -96,7 +114,7 @@ final class Session {
 
   /** Sends statements, separated by semicolons, in one round trip, and reads their results. */
   <T> T pipeline(String sql, List<?> arguments, Use<Results, T> reader) throws SQLException {
-    return with(
+    return send(
         sql,
         statement -> reader.apply(new Results(statement, bind(statement, arguments).execute())));
   }
@@ -121,15 +139,29 @@ final class Session {
   }
 
   int update(String sql, Object... arguments) throws SQLException {
-    return with(sql, statement -> bind(statement, List.of(arguments)).executeUpdate());
+    return send(sql, statement -> bind(statement, List.of(arguments)).executeUpdate());
   }
 
   /** Runs statements that are not worth keeping, and ignores their results. */
   void run(String... statements) throws SQLException {
     for (String sql : statements) {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute(sql);
+      try (Statement statement = plainStatement()) {
+        exchange(() -> statement.execute(sql));
       }
+    }
+  }
+
+  /** Runs work in a savepoint, so that its failure leaves the transaction as it was. */
+  <T> T undoingFailure(Work<T> work) throws SQLException {
+    run("SAVEPOINT trail_joined");
+    try {
+      T result = work.run();
+      run("RELEASE trail_joined");
+      return result;
+    } catch (Throwable failure) {
+      // If this fails too, the database has already rolled the whole transaction back.
+      closeQuietly(() -> run("ROLLBACK TO SAVEPOINT trail_joined", "RELEASE trail_joined"));
+      throw failure;
     }
   }
 

@@ -123,10 +123,9 @@ abstract class Tables implements Transaction {
     return true;
   }
 
-  /** A trigger or a rule that swallows a row must not get it acknowledged. */
   final void requireAll(long changed, long expected) {
     if (changed != expected) {
-      throw errors.damaged("its tables did not take a write as given; look for a trigger on them");
+      throw errors.notTaken();
     }
   }
 

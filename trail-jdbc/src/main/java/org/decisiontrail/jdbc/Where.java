@@ -38,4 +38,9 @@ record Where(String sql, List<Object> arguments) {
         ? "seq IN (SELECT seq FROM " + table + " WHERE " + test + ")"
         : test;
   }
+
+  /** Returns whether a database may have to pass over many rows before it finds the next. */
+  static boolean maySkipManyRows(Scan scan) {
+    return !scan.filters().isEmpty() && !scan.filters().containsKey(Column.ID);
+  }
 }

@@ -27,13 +27,14 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /**
  * A real PostgreSQL server on loopback, made from the machine's own programs in a temporary folder.
- * Every role is trusted, except {@link #PASSWORD_ROLE}. It needs the driver on the class path.
+ * Every role is trusted, except {@link #PASSWORD_ROLE}. It needs the driver on the class path. The
+ * system property {@code trail.postgresBin} chooses the folder of the programs.
  */
 public final class PostgresServer implements AutoCloseable {
   /** A role that must give its password. A test that wants it creates it. */
   public static final String PASSWORD_ROLE = "guarded";
 
-  private static final boolean ROOT = System.getProperty("user.name").equals("root");
+  static final boolean ROOT = System.getProperty("user.name").equals("root");
   private static final Optional<Path> PROGRAMS = findPrograms();
   private static final AtomicInteger NAMES = new AtomicInteger();
   private static PostgresServer shared;
@@ -69,13 +70,16 @@ public final class PostgresServer implements AutoCloseable {
   /** Skips the running test without PostgreSQL's programs, or fails it if CI is true. */
   public static void assumeAvailable() {
     if (!isAvailable()) {
-      String why = "PostgreSQL's initdb is neither in /usr/lib/postgresql/*/bin nor on the PATH";
-      if ("true".equals(System.getenv("CI"))) {
-        throw new AssertionError(why);
-      }
-      System.err.println("Skipped: " + why);
-      Assumptions.abort(why);
+      skip("PostgreSQL's initdb is neither in /usr/lib/postgresql/*/bin nor on the PATH");
     }
+  }
+
+  static void skip(String why) {
+    if ("true".equals(System.getenv("CI"))) {
+      throw new AssertionError(why);
+    }
+    System.err.println("Skipped: " + why);
+    Assumptions.abort(why);
   }
 
   /** Returns one server for the whole JVM. Do not crash or close it. */
@@ -267,6 +271,10 @@ public final class PostgresServer implements AutoCloseable {
   }
 
   private static Optional<Path> findPrograms() {
+    String chosen = System.getProperty("trail.postgresBin");
+    if (chosen != null) {
+      return Optional.of(Path.of(chosen));
+    }
     File[] versions = new File("/usr/lib/postgresql").listFiles();
     Stream<Path> debian =
         Stream.of(versions == null ? new File[0] : versions)

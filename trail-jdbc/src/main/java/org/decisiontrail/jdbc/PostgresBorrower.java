@@ -1,0 +1,68 @@
+package org.decisiontrail.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import javax.sql.DataSource;
+
+/**
+ * One wait for a data source. JDBC gives it no limit, so an interrupt ends it. It stays on the
+ * caller's thread, since a data source may choose its database by the thread.
+ */
+final class PostgresBorrower {
+  private static final Duration TO_CONNECT = Duration.ofSeconds(1);
+  private static final String ADVICE =
+      " (a transaction that holds a connection needs a second one for the trail,"
+          + " unless it uses joining)";
+
+  private final Thread thread = Thread.currentThread();
+  private boolean waiting = true;
+  private boolean gaveUp;
+
+  private PostgresBorrower() {}
+
+  static Connection borrow(DataSource dataSource, PostgresWait wait, Errors errors, String verb) {
+    PostgresBorrower borrower = new PostgresBorrower();
+    Future<?> alarm = PostgresTimer.after(wait.left(TO_CONNECT), borrower::giveUp);
+    try {
+      return dataSource.getConnection();
+    } catch (SQLException e) {
+      if (borrower.finish()) {
+        throw errors.timedOut(
+            verb,
+            "the data source gave no connection in time ("
+                + wait.describe()
+                + "): the server cannot be reached, or the pool is exhausted"
+                + ADVICE);
+      }
+      if (e instanceof SQLTransientConnectionException && e.getCause() == null) {
+        throw errors.failed(
+            verb,
+            new SQLException(
+                "the pool is exhausted" + ADVICE + ", or cannot connect", e.getSQLState(), e));
+      }
+      throw errors.failed(verb, e);
+    } finally {
+      alarm.cancel(false);
+      borrower.finish();
+    }
+  }
+
+  private synchronized void giveUp() {
+    if (waiting && !thread.isInterrupted()) {
+      gaveUp = true;
+      thread.interrupt();
+    }
+  }
+
+  /** Takes our interrupt back, and returns whether there was one. */
+  private synchronized boolean finish() {
+    if (waiting && gaveUp) {
+      Thread.interrupted();
+    }
+    waiting = false;
+    return gaveUp;
+  }
+}
