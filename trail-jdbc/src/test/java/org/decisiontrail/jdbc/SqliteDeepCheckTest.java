@@ -37,7 +37,7 @@ class SqliteDeepCheckTest {
           """
       task_id TEXT | task_id TEXT COLLATE NOCASE | column task_id of thought_records does not compare
       agent_id TEXT | agent_id TEXT COLLATE RTRIM | column agent_id of thought_records does not compare
-      session_id TEXT | session_id TEXT COLLATE unheard_of | no such collation
+      (task_id, seq) | (task_id, seq COLLATE unheard_of) | cannot be checked
       agent_id TEXT | agent_id NUMERIC | column agent_id of thought_records is not TEXT
       session_id TEXT | session_id POINTTEXT | column session_id of thought_records is not TEXT
       session_id TEXT | session_id TEXT AS (NULL) STORED | column session_id of thought_records is generated
@@ -57,15 +57,11 @@ class SqliteDeepCheckTest {
       seq INTEGER PRIMARY KEY | seq INTEGER | seq is not the row id
       seq INTEGER PRIMARY KEY | seq INTEGER PRIMARY KEY DESC | seq is not the row id
       NOT NULL UNIQUE | NOT NULL | no unique index on (id)
-      leaf_hash BLOB NOT NULL | leaf_hash BLOB, UNIQUE (id, seq) | ''
+      leaf_hash BLOB NOT NULL | leaf_hash BLOB, _ROWID_ AS (0) | hides the row id
       """)
-  void aRebuiltTableIsJudgedByItsKeys(String ours, String theirs, String finding) {
+  void aTableRebuiltWithOtherKeysIsFound(String ours, String theirs, String finding) {
     rebuild(ours, theirs);
-    if (finding.isEmpty()) {
-      assertThat(details()).isEmpty();
-    } else {
-      assertFound(finding);
-    }
+    assertFound(finding);
   }
 
   @ParameterizedTest
@@ -84,7 +80,6 @@ class SqliteDeepCheckTest {
       ALTER TABLE thought_records RENAME TO kept; CREATE VIEW thought_records AS SELECT *, seq AS _rowid_ FROM kept | thought_records is not an ordinary table
       DROP TABLE trail_head; CREATE VIEW trail_head AS SELECT 1 AS format, count(*) AS size FROM thought_records | trail_head is not an ordinary table
       DROP TABLE trail_head; CREATE VIRTUAL TABLE trail_head USING fts5(format, size); INSERT INTO trail_head VALUES (1, 5) | trail_head is not an ordinary table
-      ALTER TABLE thought_records ADD _ROWID_ DEFAULT 0 | hides the row id
       DROP INDEX thought_records_task | no index on (task_id, seq)
       """)
   void aReplacedPartIsFound(String script, String finding) {
