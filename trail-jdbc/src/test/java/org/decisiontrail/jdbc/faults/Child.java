@@ -55,6 +55,21 @@ final class Child implements AutoCloseable {
     return await("").startsWith(Outcome.Kind.ACKNOWLEDGED.name());
   }
 
+  /** Orders a change, and returns once it has begun. */
+  void begin(Change change) throws Exception {
+    send("change " + change);
+    await("changing");
+  }
+
+  /** Returns what the child has reported of its change so far. */
+  Outcome.Kind changeOutcome() {
+    return List.copyOf(lines).stream()
+        .filter(line -> line.startsWith("changed "))
+        .map(line -> Outcome.Kind.valueOf(line.substring("changed ".length())))
+        .findFirst()
+        .orElse(Outcome.Kind.UNANSWERED);
+  }
+
   /** Returns the next line that has a prefix. */
   String await(String prefix) throws InterruptedException {
     while (true) {

@@ -27,7 +27,7 @@ final class Worker {
 
   private Worker() {}
 
-  /** Takes the trail's location, and for a signer the key's file and the anchor's. */
+  /** Takes the trail's location, then a change's folder, or a signer's key file and anchor. */
   public static void main(String[] args) throws IOException {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> {
@@ -41,6 +41,7 @@ final class Worker {
         switch (words[0]) {
           case "append" -> append(trail, Batch.parse(words[1]));
           case "flood" -> flood(trail, words[1]);
+          case "change" -> change(trail, Change.valueOf(words[1]), Path.of(args[1]));
           case "read" -> report("read " + trail.tasks().size());
           case "sign" -> sign(trail, Path.of(args[1]), Path.of(args[2]));
           default -> throw new IllegalArgumentException(line);
@@ -54,6 +55,11 @@ final class Worker {
     Outcome outcome = Outcome.ofAppend(trail, batch);
     report(outcome.kind() + "|" + batch.text() + "|" + outcome.detail().replace('\n', ' '));
     return outcome.isAcknowledged();
+  }
+
+  private static void change(Trail trail, Change change, Path files) {
+    report("changing");
+    report("changed " + change.make(trail, files).kind());
   }
 
   private static void flood(Trail trail, String prefix) {

@@ -1,0 +1,64 @@
+package org.decisiontrail.jdbc.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.jdbc.PostgresStore;
+import org.decisiontrail.jdbc.testing.PostgresServer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Cuts the connection at each request of an erasure or an import, one at a time. */
+@Tag("slow")
+class PostgresCutChangeTest {
+  @ParameterizedTest
+  @EnumSource
+  void aCutAtAnyRequestIsReportedTruly(Change change, @TempDir Path folder) throws IOException {
+    ChangeLedger ledger = new ChangeLedger(change, folder, 12);
+    for (CuttingProxy.Cut cut :
+        Tally.LONG
+            ? List.of(CuttingProxy.Cut.REQUEST_LOST, CuttingProxy.Cut.REPLY_LOST)
+            : List.of(CuttingProxy.Cut.REPLY_LOST)) {
+      Tally tally = new Tally();
+      for (int nth = 1; cutsAt(nth, cut, ledger, tally); nth++) {
+        tally.add("cuts");
+      }
+      assertThat(tally.count("nothing written, absent")).isPositive();
+      assertThat(
+              tally.count(
+                  cut == CuttingProxy.Cut.REPLY_LOST ? "unknown, whole" : "unknown, absent"))
+          .as("cut commits")
+          .isPositive();
+      tally.print("PostgreSQL " + change + " cut at each request, " + cut);
+    }
+  }
+
+  /** Returns false if the change makes fewer requests. */
+  private static boolean cutsAt(int nth, CuttingProxy.Cut cut, ChangeLedger ledger, Tally tally)
+      throws IOException {
+    PostgresServer server = PostgresServer.shared();
+    String url = server.newSchemaUrl();
+    ledger.prepare(url);
+    AtomicInteger left = new AtomicInteger(nth);
+    Outcome told;
+    try (CuttingProxy proxy = new CuttingProxy(server.port())) {
+      String proxied = url.replace(":" + server.port(), ":" + proxy.port()) + "&sslmode=disable";
+      try (Trail trail = Trail.on(PostgresStore.open(PostgresServer.dataSource(proxied)))) {
+        proxy.plan(request -> left.decrementAndGet() == 0 ? cut : CuttingProxy.Cut.NONE);
+        told = ledger.make(trail);
+      }
+    }
+    if (left.get() > 0) {
+      assertThat(told.isAcknowledged()).as("with no cut it gave %s", told).isTrue();
+      return false;
+    }
+    ledger.settle(url, told.kind(), tally);
+    return true;
+  }
+}
