@@ -14,7 +14,8 @@ import org.decisiontrail.internal.log.FileSlot;
 public interface Anchor {
   /**
    * Returns an anchor in a file, which is safe between processes and across a crash. It keeps a
-   * second file beside it, whose name ends in {@code .lock}.
+   * second file beside it, whose name ends in {@code .lock}, and waits up to 30 seconds for a
+   * process that holds that. The file keeps its mode when it is replaced.
    */
   static Anchor file(Path file) {
     requireNonNull(file, "file");

@@ -2,6 +2,8 @@ package org.decisiontrail.core;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +14,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.decisiontrail.ConflictException;
@@ -125,6 +129,7 @@ public final class InMemoryStore implements TrailStore {
 
   private final Map<String, Integer> ids = new ConcurrentHashMap<>();
   private final Map<String, byte[]> hashes = new HashMap<>();
+  private final ReentrantLock lock = new ReentrantLock();
   private volatile State state = new State(new Row[0], 0);
   private volatile boolean closed;
 
@@ -141,13 +146,29 @@ public final class InMemoryStore implements TrailStore {
   }
 
   @Override
-  public synchronized <T> T write(Function<Transaction, T> work) {
-    Change change = new Change(openState());
-    T result = work.apply(change);
-    ids.putAll(change.newIds);
-    hashes.putAll(change.newHashes);
-    state = new State(change.rows, change.size);
-    return result;
+  public <T> T write(Function<Transaction, T> work) {
+    return write(waitLimit(), work);
+  }
+
+  @Override
+  public <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    if (lock.isHeldByCurrentThread()) {
+      throw new IllegalStateException("a write cannot be started within another");
+    }
+    if (!Uninterruptibles.tryLockUninterruptibly(lock, timeLeft)) {
+      throw StorageException.nothingWritten(
+          "gave up waiting for the store's lock; nothing was written", new TimeoutException());
+    }
+    try {
+      Change change = new Change(openState());
+      T result = work.apply(change);
+      ids.putAll(change.newIds);
+      hashes.putAll(change.newHashes);
+      state = new State(change.rows, change.size);
+      return result;
+    } finally {
+      lock.unlock();
+    }
   }
 
   @Override

@@ -1,5 +1,14 @@
 package org.decisiontrail.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import org.decisiontrail.InvalidInputException;
@@ -30,12 +39,32 @@ public final class Proof {
 
   /** Reads a proof's file. It fails as {@link #parse} does. */
   public static Proof read(Path file) {
-    return SavedText.read(file, ParsedProof.MAX_LENGTH, Proof::parse);
+    return new Proof(SavedText.stream(file, ParsedProof.MAX_LENGTH, ParsedProof::read));
   }
 
   /** Returns the proof as a file holds it. The records' content is in it. */
   public String text() {
     return proof.text();
+  }
+
+  /**
+   * Writes {@link #text()} in UTF-8 without holding it whole. The stream is flushed, not closed.
+   */
+  public void writeTo(OutputStream out) throws IOException {
+    Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    try {
+      proof.write(
+          piece -> {
+            try {
+              text.write(piece);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    text.flush();
   }
 
   /**

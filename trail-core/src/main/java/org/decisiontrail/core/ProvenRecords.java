@@ -1,5 +1,7 @@
 package org.decisiontrail.core;
 
+import com.google.common.collect.Lists;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.decisiontrail.ThoughtRecord;
@@ -17,7 +19,8 @@ public final class ProvenRecords {
   ProvenRecords(Checkpoint checkpoint, Optional<String> taskId, List<Row> rows) {
     this.checkpoint = checkpoint;
     this.taskId = taskId.orElse(null);
-    records = rows.stream().map(Rows::toRecord).toList();
+    // Decoded when asked for, or a large proof would be in memory twice.
+    records = Collections.unmodifiableList(Lists.transform(rows, Rows::toRecord));
     positions = rows.stream().map(Row::position).toList();
   }
 

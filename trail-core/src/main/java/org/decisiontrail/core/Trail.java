@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.Erasure;
+import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.Thought;
@@ -17,7 +18,10 @@ import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.erase.Eraser;
 import org.decisiontrail.internal.erase.Selection;
+import org.decisiontrail.internal.read.CheckedSource;
 import org.decisiontrail.internal.transfer.Importer;
+import org.decisiontrail.internal.verify.Refusals;
+import org.decisiontrail.internal.write.CheckedStore;
 import org.decisiontrail.internal.write.Draft;
 import org.decisiontrail.internal.write.GroupCommit;
 import org.decisiontrail.spi.TrailSource;
@@ -30,17 +34,18 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe. Concurrent appends share one commit; one that is refused or interrupted does not
  * fail the others. An append that is interrupted while it waits may give up, and then says that
  * nothing was written. An interrupt from before the call does not stop it. Either way the thread's
- * interrupt status is kept.
+ * interrupt status is kept. A call waits for other writers up to the store's {@linkplain
+ * TrailStore#waitLimit() limit} in all. The clock and the id source must not write to the trail.
  */
 public final class Trail extends TrailReader {
-  private final TrailStore store;
+  private final CheckedStore store;
   private final Clock clock;
   private final GroupCommit commits;
   private final @Nullable Supplier<String> idSource;
 
-  private Trail(Builder builder) {
-    super(builder.store);
-    store = builder.store;
+  private Trail(Builder builder, CheckedStore store) {
+    super(store);
+    this.store = store;
     clock = builder.clock;
     commits = new GroupCommit(store, clock);
     idSource = builder.idSource;
@@ -94,7 +99,7 @@ public final class Trail extends TrailReader {
 
   /** Imports as {@link #importFrom(TrailSource)} does, verifying the source with options. */
   public ImportResult importFrom(TrailSource source, VerifyOptions options) {
-    Importer.Outcome outcome = Importer.copy(source, store, options.checks());
+    Importer.Outcome outcome = Importer.copy(new CheckedSource(source), store, options.checks());
     // Also when this import erased nothing: the purge of the one before may have been held up.
     boolean purge =
         outcome.held() > 0 && outcome.report().erasedRecords() > 0 && store.ownsCommit();
@@ -124,6 +129,27 @@ public final class Trail extends TrailReader {
         selection, eraser.erase(selection, erasure, TrailPublicKey.signerOf(key)));
   }
 
+  /**
+   * Returns what {@link #erase(Erasure, SigningKey, Checkpoint)} would do, or fails as it would.
+   */
+  public ErasureResult previewErasure(Erasure erasure, SigningKey key, Checkpoint checkpoint) {
+    requireSameTrail(key, checkpoint);
+    return previewErasure(erasure, key);
+  }
+
+  /**
+   * Erases as {@link #erase(Erasure, SigningKey)} does, once a checkpoint shows that the key and
+   * the records are of one trail. Prefer this: an erasure under another trail's key destroys the
+   * content all the same, and stops the signer.
+   *
+   * @throws InvalidInputException if the key has another name than the checkpoint's trail
+   * @throws DamageException if this trail does not lead to the checkpoint
+   */
+  public ErasureResult erase(Erasure erasure, SigningKey key, Checkpoint checkpoint) {
+    requireSameTrail(key, checkpoint);
+    return erase(erasure, key);
+  }
+
   /** Waits for the appends that have begun, refuses later ones, and closes the store. */
   @Override
   public void close() {
@@ -143,9 +169,17 @@ public final class Trail extends TrailReader {
     if (idSource == null) {
       return UUID.randomUUID().toString();
     }
-    String id = idSource.get();
+    String id = store.withoutWrites(idSource);
     Thought.builder().id(id); // Refuses a bad id.
     return id;
+  }
+
+  private void requireSameTrail(SigningKey key, Checkpoint checkpoint) {
+    checkpoint.head().requireOriginOf(TrailPublicKey.signerOf(key));
+    Optional<Finding> finding = log().check(checkpoint).finding();
+    if (finding.isPresent()) {
+      throw Refusals.because(finding.get(), "nothing was erased");
+    }
   }
 
   private Selection select(Erasure erasure, SigningKey key) {
@@ -188,7 +222,7 @@ public final class Trail extends TrailReader {
 
     /** Returns a trail that owns the store, and closes it. */
     public Trail build() {
-      return new Trail(this);
+      return new Trail(this, new CheckedStore(store));
     }
   }
 }

@@ -19,12 +19,16 @@ import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.internal.read.CheckedSource;
 import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.internal.transfer.Exporter;
 import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.Verifier;
+import org.decisiontrail.internal.write.CheckedStore;
+import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailSource;
+import org.decisiontrail.spi.TrailStore;
 
 /**
  * Reads and verifies a trail, and never changes its records. Thread-safe; each call sees one
@@ -37,12 +41,14 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
   private final TrailSource source;
 
   TrailReader(TrailSource source) {
-    this.source = requireNonNull(source, "source");
+    this.source = source;
   }
 
   /** Returns a reader that owns the source, and closes it. */
   public static TrailReader on(TrailSource source) {
-    return new TrailReader(source);
+    requireNonNull(source, "source");
+    return new TrailReader(
+        source instanceof TrailStore store ? new CheckedStore(store) : new CheckedSource(source));
   }
 
   /** Returns the record that has an id. */
@@ -83,7 +89,12 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
     return source.read(Listing::tasks);
   }
 
-  /** Verifies one task's chain. An unknown task is valid, with no records. */
+  /**
+   * Verifies one task's chain. An unknown task is valid, with no records.
+   *
+   * @throws InvalidInputException if the id is blank, as an unset variable leaves it, and no record
+   *     has it
+   */
   public final TaskReport verifyTask(String taskId) {
     return source.read(snapshot -> verifyTask(snapshot, Query.task(taskId), Set.of()));
   }
@@ -165,6 +176,11 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
   private TaskReport verifyTask(Snapshot snapshot, Query query, Set<VerifierKey> trusted) {
     String taskId =
         query.taskId().orElseThrow(() -> new InvalidInputException("\"task_id\" is missing"));
-    return new Verifier(snapshot, source.kind(), Checks.trusting(trusted)).task(taskId);
+    TaskReport report =
+        new Verifier(snapshot, source.kind(), Checks.trusting(trusted)).task(taskId);
+    if (report.chain().recordCount() == 0) {
+      Listing.refuseBlank(Column.TASK_ID, query.taskId());
+    }
+    return report;
   }
 }

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -36,6 +37,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
@@ -449,6 +451,21 @@ public abstract class TrailStoreContract {
     store().close();
     assertThrows(StorageException.class, () -> read(Scan.all()));
     assertFalse(assertThrows(StorageException.class, () -> append(rows(0, 1))).isOutcomeUnknown());
+  }
+
+  /** A wrapper is tested around a store that commits, so only its class can show this fault. */
+  @Test
+  final void aStoreThatWrapsAnotherPassesOnWhetherItOwnsItsCommits() throws NoSuchMethodException {
+    Class<?> type = store().getClass();
+    boolean wraps =
+        Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+            .flatMap(each -> Stream.of(each.getDeclaredFields()))
+            .anyMatch(field -> TrailStore.class.isAssignableFrom(field.getType()));
+    assertFalse(
+        wraps && type.getMethod("ownsCommit").getDeclaringClass() == TrailStore.class,
+        type.getName()
+            + " holds another store but keeps the default of ownsCommit(), so around a joined store"
+            + " uncommitted records would be signed; extend ForwardingStore");
   }
 
   private synchronized TrailStore store() {

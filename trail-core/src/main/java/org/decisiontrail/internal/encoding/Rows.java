@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.decisiontrail.DamageException;
+import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
 import org.decisiontrail.internal.text.Printable;
@@ -120,6 +121,16 @@ public final class Rows {
     return row.build();
   }
 
+  /** Returns a row's values at another position. */
+  public static Row at(long position, Row row) {
+    Row.Builder moved = Row.builder(position);
+    row.malformed().ifPresent(moved::malformed);
+    for (Column column : Column.values()) {
+      moved.set(column, row.bytes(column));
+    }
+    return moved.build();
+  }
+
   /** Sets a column from a text, or marks it malformed if the text has no UTF-8. */
   public static void set(Row.Builder row, Column column, @Nullable String text) {
     if (text != null) {
@@ -148,5 +159,10 @@ public final class Rows {
     return (id == null ? "the row" : "record " + Printable.quote(id))
         + " at position "
         + row.position();
+  }
+
+  /** Returns whether a row is one of the trail's own, which are never erased. */
+  public static boolean isReserved(Row row) {
+    return requiredText(row, Column.TASK_ID).startsWith(Thought.RESERVED_TASK_PREFIX);
   }
 }

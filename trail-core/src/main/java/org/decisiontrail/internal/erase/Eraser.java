@@ -1,6 +1,7 @@
 package org.decisiontrail.internal.erase;
 
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -13,24 +14,24 @@ import org.decisiontrail.ThoughtType;
 import org.decisiontrail.internal.note.Signer;
 import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.internal.verify.ErasureNote;
+import org.decisiontrail.internal.write.CheckedStore;
 import org.decisiontrail.internal.write.Draft;
 import org.decisiontrail.internal.write.Linker;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Scan;
-import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
 
-/** Carries out a selection, one signed note and one transaction for each of its chunks. */
+/** Carries out a selection, a transaction at a time, with a signed note for each chunk. */
 public final class Eraser {
   /** Long enough for a writer in another process, which polls for the lock, to get it. */
   private static final long PAUSE_MILLIS = 50;
 
-  private final TrailStore store;
+  private final CheckedStore store;
   private final Clock clock;
   private final Supplier<String> ids;
 
   /** Takes what stamps and names the erasure records. */
-  public Eraser(TrailStore store, Clock clock, Supplier<String> ids) {
+  public Eraser(CheckedStore store, Clock clock, Supplier<String> ids) {
     this.store = store;
     this.clock = clock;
     this.ids = ids;
@@ -40,12 +41,15 @@ public final class Eraser {
   public Optional<String> erase(Selection selection, Erasure erasure, Signer signer) {
     int done = 0;
     try {
-      for (Selection.Chunk chunk : selection.chunks()) {
+      for (List<Selection.Chunk> chunks : selection.transactions()) {
         if (done > 0) {
           pause();
         }
-        erase(chunk, erasure, signer);
+        erase(chunks, erasure, signer);
         done++;
+      }
+      if (done == 0 && selection.skipped() > 0) {
+        erase(List.of(), erasure, signer); // The run before may have died before its sync.
       }
     } catch (RuntimeException e) {
       if (done == 0) {
@@ -62,24 +66,30 @@ public final class Eraser {
     return store.purgeErased();
   }
 
-  private void erase(Selection.Chunk chunk, Erasure erasure, Signer signer) {
+  private void erase(List<Selection.Chunk> chunks, Erasure erasure, Signer signer) {
     // Signed before the lock is taken, since a key service may be slow.
-    String note = ErasureNote.sign(chunk.positions(), chunk.digest(), erasure.reason(), signer);
-    List<Draft> drafts =
-        List.of(
-            new Draft(
-                ids.get(),
-                Draft.IdOrigin.ID_SOURCE,
-                ThoughtType.DECISION,
-                ErasureNote.TASK,
-                erasure.agentId(),
-                null,
-                note,
-                null));
+    List<Draft> drafts = new ArrayList<>();
+    for (Selection.Chunk chunk : chunks) {
+      String note = ErasureNote.sign(chunk.positions(), chunk.digest(), erasure.reason(), signer);
+      drafts.add(
+          new Draft(
+              ids.get(),
+              Draft.IdOrigin.ID_SOURCE,
+              ThoughtType.DECISION,
+              ErasureNote.TASK,
+              erasure.agentId(),
+              null,
+              note,
+              null));
+    }
     store.write(
+        store.waitLimit(),
+        "repeat the erasure",
         transaction -> {
-          requireSameHistory(transaction, chunk);
-          transaction.erase(chunk.positions().toArray());
+          for (Selection.Chunk chunk : chunks) {
+            requireSameHistory(transaction, chunk);
+            transaction.erase(chunk.positions().toArray());
+          }
           Linker linker = new Linker(transaction, clock, drafts);
           List<ThoughtRecord> records = linker.link(drafts);
           linker.store();

@@ -47,6 +47,8 @@ public final class Selection {
   private final Set<String> ids;
   private final Scan filter;
   private final Supplier<Erasures> signedByThisKey;
+  private final int roomForPositions;
+  private final List<List<Chunk>> transactions = new ArrayList<>();
   private final List<Chunk> chunks = new ArrayList<>();
   private final List<String> firstIds = new ArrayList<>();
   private final MessageDigest digest = Sha256.newDigest();
@@ -60,6 +62,7 @@ public final class Selection {
   public Selection(Snapshot snapshot, Erasure erasure, VerifierKey key) {
     this.erasure = erasure;
     ids = erasure.ids();
+    roomForPositions = ErasureNote.roomForPositions(erasure.reason());
     filter =
         Listing.where(
             Listing.where(Scan.all(), Column.TASK_ID, erasure.taskId()),
@@ -71,7 +74,11 @@ public final class Selection {
     new Verifier(snapshot, SourceKind.TRAIL, Checks.trusting(Set.of()))
         .listen(this::consider)
         .chainsOf(wholeChains(snapshot));
-    endChunk();
+    endTransaction();
+    if (erased + signedAgain + skipped == 0) {
+      Listing.refuseBlank(Column.TASK_ID, erasure.taskId());
+      Listing.refuseBlank(Column.SESSION_ID, erasure.sessionId());
+    }
   }
 
   /** Returns how many records lose their content. */
@@ -94,8 +101,9 @@ public final class Selection {
     return List.copyOf(firstIds);
   }
 
-  List<Chunk> chunks() {
-    return chunks;
+  /** Returns the notes of each transaction, which takes up to 10,000 records. */
+  List<List<Chunk>> transactions() {
+    return transactions;
   }
 
   /** Returns the narrowest scan that has the whole chain of every record that may be selected. */
@@ -104,7 +112,7 @@ public final class Selection {
     for (String id : ids) {
       Row row = Listing.requireId(snapshot, id);
       Rows.requireRecord(row);
-      if (ErasureNote.isReserved(row)) {
+      if (Rows.isReserved(row)) {
         throw new InvalidInputException(
             Rows.name(row) + " is one of the trail's own, which are never erased; " + REFUSED);
       }
@@ -129,7 +137,7 @@ public final class Selection {
     }
     if (row.bytes(Column.CONTENT) != null) {
       erased++;
-    } else if (signedByThisKey.get().pass(inspection)) {
+    } else if (signedByThisKey.get().pass(inspection) == Erasures.Cover.TRUSTED) {
       skipped++;
       return;
     } else {
@@ -142,6 +150,8 @@ public final class Selection {
     digest.update(requireNonNull(inspection.leafHash()));
     last = inspection;
     if ((erased + signedAgain) % ErasureNote.MAX_RECORDS == 0) {
+      endTransaction();
+    } else if (positions.textLength() + ErasureNote.LONGEST_POSITION > roomForPositions) {
       endChunk();
     }
   }
@@ -150,8 +160,16 @@ public final class Selection {
     return filter.matches(row)
         && (ids.isEmpty() || ids.contains(Rows.requiredText(row, Column.ID)))
         && !(erasure.alreadyErased() && row.bytes(Column.CONTENT) != null)
-        && !ErasureNote.isReserved(row)
+        && !Rows.isReserved(row)
         && Timestamps.isWithin(row, Optional.empty(), erasure.before());
+  }
+
+  private void endTransaction() {
+    endChunk();
+    if (!chunks.isEmpty()) {
+      transactions.add(List.copyOf(chunks));
+      chunks.clear();
+    }
   }
 
   private void endChunk() {

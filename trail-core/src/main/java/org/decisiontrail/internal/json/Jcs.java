@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.text.Unicode;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,20 @@ public final class Jcs {
   /** Returns the canonical text of a value. */
   public static String write(@Nullable Object value) {
     StringBuilder out = new StringBuilder();
-    write(value, out, 0);
+    write(value, out, 0, () -> {});
     return out.toString();
+  }
+
+  /** Writes the canonical text of a value in pieces, so that a long list is never held as text. */
+  public static void write(@Nullable Object value, Consumer<String> pieces) {
+    StringBuilder out = new StringBuilder();
+    Runnable handOn =
+        () -> {
+          pieces.accept(out.toString());
+          out.setLength(0);
+        };
+    write(value, out, 0, handOn);
+    handOn.run();
   }
 
   /** Reads a string that stands in its canonical form; {@code what} names it if it is refused. */
@@ -46,7 +59,8 @@ public final class Jcs {
     };
   }
 
-  private static void write(@Nullable Object value, StringBuilder out, int depth) {
+  private static void write(
+      @Nullable Object value, StringBuilder out, int depth, Runnable afterElement) {
     if (value == null || value instanceof Boolean) {
       out.append(value);
     } else if (value instanceof String text) {
@@ -56,15 +70,16 @@ public final class Jcs {
     } else if (depth == MAX_DEPTH) {
       throw new InvalidInputException("JSON nests more than 1,000 deep");
     } else if (value instanceof Map<?, ?> members) {
-      writeObject(members, out, depth + 1);
+      writeObject(members, out, depth + 1, afterElement);
     } else if (value instanceof List<?> elements) {
-      writeArray(elements, out, depth + 1);
+      writeArray(elements, out, depth + 1, afterElement);
     } else {
       throw new InvalidInputException("JSON cannot hold a " + value.getClass().getName());
     }
   }
 
-  private static void writeObject(Map<?, ?> members, StringBuilder out, int depth) {
+  private static void writeObject(
+      Map<?, ?> members, StringBuilder out, int depth, Runnable afterElement) {
     // String's natural order is by UTF-16 unit, as section 3.2.3 asks.
     SortedSet<String> keys = new TreeSet<>();
     for (Object key : members.keySet()) {
@@ -77,17 +92,19 @@ public final class Jcs {
     String separator = "";
     for (String key : keys) {
       writeString(key, out.append(separator));
-      write(members.get(key), out.append(':'), depth);
+      write(members.get(key), out.append(':'), depth, afterElement);
       separator = ",";
     }
     out.append('}');
   }
 
-  private static void writeArray(List<?> elements, StringBuilder out, int depth) {
+  private static void writeArray(
+      List<?> elements, StringBuilder out, int depth, Runnable afterElement) {
     out.append('[');
     String separator = "";
     for (Object element : elements) {
-      write(element, out.append(separator), depth);
+      write(element, out.append(separator), depth, afterElement);
+      afterElement.run();
       separator = ",";
     }
     out.append(']');

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Thought;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +41,34 @@ public final class JsonInput {
 
   /** Returns the one value in a text, as maps, lists, strings, numbers, booleans and null. */
   public static @Nullable Object parse(String json) {
-    try (JsonParser parser = FACTORY.createParser(json)) {
+    try {
+      return read(
+              FACTORY.createParser(json),
+              parser -> Optional.ofNullable(Trees.MAPPER.readValue(parser, Object.class)))
+          .orElse(null);
+    } catch (IOException e) {
+      throw new UncheckedIOException("a string cannot fail to be read", e);
+    }
+  }
+
+  /** Reads one value, from the token that the parser is at to its last. */
+  public interface ValueReader<T> {
+    /** Returns what the value stands for. */
+    T read(JsonParser parser) throws IOException;
+  }
+
+  /** Streams the one value in a text to a reader, which can refuse it before it fills the heap. */
+  public static <T> T read(Reader json, ValueReader<T> reader) throws IOException {
+    return read(FACTORY.createParser(json), reader);
+  }
+
+  private static <T> T read(JsonParser parser, ValueReader<T> reader) throws IOException {
+    try (parser) {
       try {
         if (parser.nextToken() == null) {
           throw new InvalidInputException("the JSON is empty");
         }
-        Object value = Trees.MAPPER.readValue(parser, Object.class);
+        T value = reader.read(parser);
         if (parser.nextToken() != null) {
           throw new InvalidInputException(place(parser) + ": more text follows the JSON value");
         }
@@ -52,8 +76,6 @@ public final class JsonInput {
       } catch (JsonProcessingException e) {
         throw new InvalidInputException(place(parser) + ": " + cause(e, parser));
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException("a string cannot fail to be read", e);
     }
   }
 

@@ -2,6 +2,10 @@ package org.decisiontrail.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.decisiontrail.InvalidInputException;
@@ -29,18 +33,25 @@ record Entry(Row row, List<byte[]> path) {
         checkpoint.root(), checkpoint.size(), row.position(), hasher.leafHash(row), path);
   }
 
-  /** Reads a proof's record, which must have a record's fields and no others. */
-  static Row readRecord(@Nullable Object json, long position, String what) {
-    if (!(json instanceof Map<?, ?> fields)) {
+  /** Reads a proof's record, which must have a record's fields and no others. Its position is 0. */
+  static Row readRecord(JsonParser parser, String what) throws IOException {
+    if (!parser.isExpectedStartObjectToken()) {
       throw new InvalidInputException(what + " is not a JSON object");
     }
-    if (!Rows.FIELDS.containsAll(fields.keySet())) {
-      throw new InvalidInputException(what + " has an unknown field");
+    Map<String, @Nullable String> fields = new HashMap<>();
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      if (!Rows.FIELDS.contains(name)) {
+        throw new InvalidInputException(what + " has an unknown field");
+      }
+      fields.put(name, parser.nextTextValue());
+      if (!parser.hasToken(JsonToken.VALUE_STRING) && !parser.hasToken(JsonToken.VALUE_NULL)) {
+        throw new InvalidInputException(what + " is malformed: " + name + " is not text");
+      }
     }
     if (!fields.containsKey("content")) {
       throw new InvalidInputException(what + " has no content");
     }
-    Row row = Rows.fromJson(fields, position);
+    Row row = Rows.fromJson(fields, 0);
     String malformation = Rows.malformation(row);
     if (malformation != null) {
       throw new InvalidInputException(what + " is malformed: " + malformation);

@@ -1,9 +1,15 @@
 package org.decisiontrail.internal.log;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.decisiontrail.UntrustedException;
+import org.decisiontrail.internal.json.JsonInput;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.note.VerifierKey;
 import org.decisiontrail.internal.text.SavedText;
@@ -16,12 +22,30 @@ public sealed interface ParsedProof permits RecordProof, TaskProof {
 
   /** Reads a proof as a file holds it. */
   static ParsedProof parse(String saved) {
-    String text = SavedText.clean(saved, "the proof", MAX_LENGTH);
-    return text.startsWith("{") ? TaskProof.parse(text) : RecordProof.parse(text);
+    SavedText.requireLength(saved.length(), "the proof", MAX_LENGTH);
+    try {
+      return read(new BufferedReader(new StringReader(saved)));
+    } catch (IOException e) {
+      throw new UncheckedIOException("a string cannot fail to be read", e);
+    }
   }
 
-  /** Returns the proof in its one written form. */
-  String text();
+  /** Reads a proof without holding its text. */
+  static ParsedProof read(BufferedReader in) throws IOException {
+    return SavedText.firstCharacter(in, "the proof") == '{'
+        ? JsonInput.read(in, parser -> new TaskProofReader(parser).proof())
+        : RecordProofReader.read(in);
+  }
+
+  /** Gives the proof in its one written form, piece by piece. */
+  void write(Consumer<String> pieces);
+
+  /** Returns that form whole. */
+  default String text() {
+    StringBuilder text = new StringBuilder();
+    write(text::append);
+    return text.toString();
+  }
 
   /** Returns the checkpoint that it names. */
   TreeHead checkpoint();

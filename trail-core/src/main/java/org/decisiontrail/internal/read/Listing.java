@@ -1,5 +1,6 @@
 package org.decisiontrail.internal.read;
 
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,6 +90,13 @@ public final class Listing {
   /** Returns a scan narrowed to a column's value, if there is one. */
   public static Scan where(Scan scan, Column column, Optional<?> value) {
     return value.map(present -> scan.where(column, present.toString())).orElse(scan);
+  }
+
+  /** Refuses a blank id that found nothing: it is an unset variable. Only imports can have one. */
+  public static void refuseBlank(Column column, Optional<String> id) {
+    if (id.filter(CharMatcher.whitespace()::matchesAllOf).isPresent()) {
+      throw new InvalidInputException("\"" + column + "\" is blank");
+    }
   }
 
   private static Scan scanOf(Snapshot snapshot, Query query) {

@@ -16,10 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.json.ObjectReader;
@@ -86,6 +88,30 @@ final class ExportSnapshot implements Snapshot {
     return List.copyOf(damage);
   }
 
+  /** Refuses JSON of another kind. One object like a record makes the others damaged records. */
+  void requireExport() {
+    AtomicBoolean foreign = new AtomicBoolean();
+    read(
+        new Pass(
+            Scan.all(),
+            row -> {
+              foreign.set(!isLikeARecord(row));
+              return foreign.get();
+            }));
+    if (foreign.get()) {
+      throw new InvalidInputException(
+          Printable.escape(file.toString())
+              + " is not an export: none of its objects has a record's task_id, timestamp and hashes");
+    }
+  }
+
+  private static boolean isLikeARecord(Row row) {
+    return Stream.of(Column.TASK_ID, Column.TIMESTAMP, Column.PREV_HASH, Column.HASH)
+            .filter(column -> row.bytes(column) != null)
+            .count()
+        >= 3;
+  }
+
   private void forEachId(Consumer<String> action) {
     ascend(
         Scan.all(),
@@ -128,6 +154,13 @@ final class ExportSnapshot implements Snapshot {
 
   private void ascend(Scan scan, Predicate<Row> visitor) {
     Pass pass = new Pass(scan, visitor);
+    read(pass);
+    if (!pass.unknown.isEmpty()) {
+      unknownFields.accept(pass.unknown);
+    }
+  }
+
+  private void read(Pass pass) {
     try {
       ObjectReader.read(new FromStart(), Rows.FIELDS, pass);
     } catch (IOException e) {
@@ -136,9 +169,6 @@ final class ExportSnapshot implements Snapshot {
       throw pass.visiting
           ? e
           : new InvalidInputException(Printable.escape(file.toString()) + ": " + e.getMessage());
-    }
-    if (!pass.unknown.isEmpty()) {
-      unknownFields.accept(pass.unknown);
     }
   }
 

@@ -43,7 +43,9 @@ public final class ExportSource implements TrailSource {
     }
     // One open file for every scan, in case a newer export is moved into its place meanwhile.
     try (FileChannel channel = FileChannel.open(file)) {
-      return work.apply(new ExportSnapshot(file, channel, this::warnOnce));
+      ExportSnapshot snapshot = new ExportSnapshot(file, channel, this::warnOnce);
+      snapshot.requireExport();
+      return work.apply(snapshot);
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
     }

@@ -10,6 +10,7 @@ import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.TrailException;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.encoding.RecordHasher;
@@ -18,11 +19,11 @@ import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.Inspection;
 import org.decisiontrail.internal.verify.Refusals;
 import org.decisiontrail.internal.verify.Verifier;
+import org.decisiontrail.internal.write.CheckedStore;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.TrailSource;
-import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +54,25 @@ public final class Importer {
   }
 
   /** Copies in one transaction, which only a source with no finding lets commit. */
-  public static Outcome copy(TrailSource source, TrailStore store, Checks checks) {
-    return source.read(
-        snapshot ->
-            store.write(
-                target ->
-                    new Importer(target, !checks.trusted().isEmpty(), store.ownsCommit())
-                        .copy(new Verifier(snapshot, source.kind(), checks))));
+  public static Outcome copy(TrailSource source, CheckedStore store, Checks checks) {
+    List<Outcome> committed = new ArrayList<>(1);
+    try {
+      source.read(
+          snapshot ->
+              committed.add(
+                  store.write(
+                      store.waitLimit(),
+                      "repeat the import",
+                      target ->
+                          new Importer(target, !checks.trusted().isEmpty(), store.ownsCommit())
+                              .copy(new Verifier(snapshot, source.kind(), checks)))));
+    } catch (TrailException e) {
+      // What the source does after the commit changes nothing: every record was verified.
+      if (committed.isEmpty()) {
+        throw e;
+      }
+    }
+    return committed.get(0);
   }
 
   private Outcome copy(Verifier verifier) {
@@ -69,6 +82,9 @@ public final class Importer {
     if (next < held) {
       throw new ConflictException(
           "the trail has " + held + " records, and the source only " + next + "; " + REFUSED);
+    }
+    if (next == held) {
+      target.append(List.of()); // An earlier import may have died before its sync.
     }
     return new Outcome(held, next - held, erased, report);
   }

@@ -39,7 +39,10 @@ public final class Chain {
       Row row = fields.build();
       String malformation = row.malformed().map(Column::toString).orElse(null);
       byte[] hash = record.content().isPresent() ? hasher.hash(row) : null;
-      chain.add(row, chain.check(new Inspection(row, malformation, hash, null), false), logged);
+      chain.add(
+          row,
+          chain.check(new Inspection(row, malformation, hash, null), Erasures.Cover.NONE),
+          logged);
     }
     return chain.result();
   }
@@ -50,7 +53,9 @@ public final class Chain {
     RecordHasher hasher = new RecordHasher();
     for (Row row : rows) {
       Finding finding =
-          chain.check(Inspection.of(row, SourceKind.EXPORT, hasher), !ErasureNote.isReserved(row));
+          chain.check(
+              Inspection.of(row, SourceKind.EXPORT, hasher),
+              Rows.isReserved(row) ? Erasures.Cover.NONE : Erasures.Cover.TRUSTED);
       if (finding != null) {
         return finding;
       }
@@ -65,14 +70,14 @@ public final class Chain {
   }
 
   /** Returns the first finding that applies to the chain's next row, without adding the row. */
-  @Nullable Finding check(Inspection inspection, boolean erased) {
+  @Nullable Finding check(Inspection inspection, Erasures.Cover cover) {
     Row row = inspection.row();
     byte[] hash = inspection.hash();
     if (inspection.malformation() != null) {
       return Findings.about(row, Reason.MALFORMED, inspection.malformation()).build();
     }
-    if (hash == null && !erased) {
-      return Findings.contentMissing(row);
+    if (hash == null && cover != Erasures.Cover.TRUSTED) {
+      return Findings.contentMissing(row, cover);
     }
     if (hash != null && !Arrays.equals(hash, row.bytes(Column.HASH))) {
       return Findings.about(

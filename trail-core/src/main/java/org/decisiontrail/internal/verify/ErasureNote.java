@@ -3,15 +3,16 @@ package org.decisiontrail.internal.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Utf8;
 import java.util.Arrays;
 import java.util.List;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Thought;
-import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.json.Jcs;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Signer;
 import org.decisiontrail.internal.note.Tokens;
+import org.decisiontrail.internal.tree.Sha256;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 
@@ -28,15 +29,27 @@ public record ErasureNote(PositionSet positions, byte[] digest, Note note) {
   /** The most records that one note covers. */
   public static final int MAX_RECORDS = 10_000;
 
+  /** The most that one more position adds to a note: 19 digits and a separator. */
+  public static final int LONGEST_POSITION = 20;
+
+  /** A key service limits what it signs; AWS KMS takes 4,096 bytes. */
+  private static final int MAX_SIGNED_BYTES = 4000;
+
   private static final String HEADER = "decision-trail erasure v1";
   private static final byte[] TASK_BYTES = TASK.getBytes(UTF_8);
 
   /** Returns the signed note. */
   public static String sign(PositionSet positions, byte[] digest, String reason, Signer signer) {
-    return Note.sign(
-        String.join(
-            "\n", HEADER, positions.toString(), Tokens.base64(digest), Jcs.write(reason), ""),
-        signer);
+    return Note.sign(text(positions.toString(), digest, reason), signer);
+  }
+
+  /** Returns how long the line of positions may be in a note that gives this reason. */
+  public static int roomForPositions(String reason) {
+    return MAX_SIGNED_BYTES - Utf8.encodedLength(text("", new byte[Sha256.BYTES], reason));
+  }
+
+  private static String text(String positions, byte[] digest, String reason) {
+    return String.join("\n", HEADER, positions, Tokens.base64(digest), Jcs.write(reason), "");
   }
 
   /** Reads the note of the record at a position, or throws {@link InvalidInputException}. */
@@ -56,11 +69,6 @@ public record ErasureNote(PositionSet positions, byte[] digest, Note note) {
   /** Returns whether a row is of the task that holds the notes. */
   static boolean isInTask(Row row) {
     return Arrays.equals(TASK_BYTES, row.bytes(Column.TASK_ID));
-  }
-
-  /** Returns whether a row is one of the trail's own, which are never erased. */
-  public static boolean isReserved(Row row) {
-    return Rows.requiredText(row, Column.TASK_ID).startsWith(Thought.RESERVED_TASK_PREFIX);
   }
 
   private static PositionSet positions(String line, long ownPosition) {

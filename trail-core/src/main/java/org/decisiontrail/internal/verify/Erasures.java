@@ -27,6 +27,16 @@ import org.jspecify.annotations.Nullable;
  * costs its own runs of positions and one digest, however many rows it covers.
  */
 public final class Erasures {
+  /** What accounts for a row's lost content. */
+  public enum Cover {
+    /** Nothing, or the row has its content. */
+    NONE,
+    /** Only notes that no trusted key signed. */
+    UNTRUSTED,
+    /** A note that counts. */
+    TRUSTED
+  }
+
   private static final class Order {
     final PositionSet.Cursor cursor;
     final byte[] signedDigest;
@@ -56,11 +66,11 @@ public final class Erasures {
         });
   }
 
-  /** Takes the next row, and returns whether it lost its content under a note that counts. */
-  public boolean pass(Inspection inspection) {
+  /** Takes the next row, and returns what accounts for its lost content. */
+  public Cover pass(Inspection inspection) {
     Row row = inspection.row();
     long position = row.position();
-    boolean covered = false;
+    Cover cover = Cover.NONE;
     skipTo(position);
     while (position != PositionSet.Cursor.END && nextCovered() == position) {
       Order order = byNextPosition.element();
@@ -70,10 +80,10 @@ public final class Erasures {
       if (row.bytes(Column.CONTENT) != null && order.stillHasContent < 0) {
         order.stillHasContent = position;
       }
-      covered |= order.counts;
+      cover = order.counts || cover == Cover.TRUSTED ? Cover.TRUSTED : Cover.UNTRUSTED;
       advanceFirst(position + 1);
     }
-    return covered && row.bytes(Column.CONTENT) == null && !ErasureNote.isReserved(row);
+    return row.bytes(Column.CONTENT) == null && !Rows.isReserved(row) ? cover : Cover.NONE;
   }
 
   /** Returns the lowest covered position that has not gone by, or {@link Long#MAX_VALUE}. */

@@ -25,10 +25,13 @@ final class Findings {
         .taskId(Rows.text(row, Column.TASK_ID));
   }
 
-  static Finding contentMissing(Row row) {
-    return about(
-            row, Reason.CONTENT_MISSING, "its content is gone, and no trusted erasure covers it")
-        .build();
+  static Finding contentMissing(Row row, Erasures.Cover cover) {
+    String detail =
+        cover == Erasures.Cover.NONE
+            ? "its content is gone, and no trusted erasure covers it"
+            : "its content was erased under a key that is not trusted here. If that is an earlier key of this trail, give its public key;"
+                + " if the erasure was yours but the key was wrong, sign it again with erase --already-erased";
+    return about(row, Reason.CONTENT_MISSING, detail).build();
   }
 
   void add(Finding finding) {

@@ -32,9 +32,13 @@ public final class PositionSet {
   public String toString() {
     StringJoiner text = new StringJoiner(",");
     for (Cursor at = cursor(); at.position != Cursor.END; at.seek(at.last + 1)) {
-      text.add(at.position == at.last ? Long.toString(at.last) : at.position + "-" + at.last);
+      text.add(runText(at.position, at.last));
     }
     return text.toString();
+  }
+
+  private static String runText(long first, long last) {
+    return first == last ? Long.toString(first) : first + "-" + last;
   }
 
   /** Walks the positions upward. */
@@ -83,6 +87,7 @@ public final class PositionSet {
   public static final class Builder {
     private final ByteArrayOutputStream runs = new ByteArrayOutputStream();
     private long written = -1;
+    private int writtenText;
     private long first = -1;
     private long last = -1;
 
@@ -95,6 +100,11 @@ public final class PositionSet {
       last = through;
     }
 
+    /** Returns the length of the set's text so far, with a comma after it. */
+    public int textLength() {
+      return writtenText + (first < 0 ? 0 : runText(first, last).length() + 1);
+    }
+
     /** Returns the set. */
     public PositionSet build() {
       endRun();
@@ -103,6 +113,7 @@ public final class PositionSet {
 
     private void endRun() {
       if (first >= 0) {
+        writtenText = textLength();
         writeNumber(first - written);
         writeNumber(last - first);
         written = last;

@@ -123,9 +123,11 @@ public final class Verifier {
   private void passEarlier(Inspection inspection, Erasures notes, Supplier<Erasures> everyNote) {
     Row row = inspection.row();
     boolean named = notes.nextCovered() == row.position();
-    boolean unexplained = !notes.pass(inspection) && named && row.bytes(Column.CONTENT) == null;
-    if (unexplained && !everyNote.get().pass(inspection)) {
-      findings.add(Findings.contentMissing(row));
+    Erasures.Cover cover = notes.pass(inspection);
+    boolean unexplained =
+        cover != Erasures.Cover.TRUSTED && named && row.bytes(Column.CONTENT) == null;
+    if (unexplained && everyNote.get().pass(inspection) != Erasures.Cover.TRUSTED) {
+      findings.add(Findings.contentMissing(row, cover));
     }
   }
 
@@ -177,10 +179,12 @@ public final class Verifier {
     Row row = inspection.row();
     Finding misplaced = positions == null ? null : positions.check(row);
     // One task's pass reads the notes only if it meets a record with no content.
-    boolean isErased =
-        (erasures != null || inspection.hash() == null) && erasures().pass(inspection);
+    Erasures.Cover cover =
+        erasures != null || inspection.hash() == null
+            ? erasures().pass(inspection)
+            : Erasures.Cover.NONE;
     Chain chain = chains.of(row);
-    Finding finding = chain.check(inspection, isErased);
+    Finding finding = chain.check(inspection, cover);
     if (ErasureNote.isInTask(row)) {
       Finding mismatch = erasures().judge(row);
       finding = finding == null ? mismatch : finding;
@@ -190,7 +194,7 @@ public final class Verifier {
     if (finding != null) {
       findings.add(finding);
     }
-    if (isErased && inspection.malformation() == null) {
+    if (cover == Erasures.Cover.TRUSTED && inspection.malformation() == null) {
       erased++;
     }
     anchoring.add(inspection.leafHash());

@@ -3,24 +3,27 @@ package org.decisiontrail.internal.write;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.TrailException;
-import org.decisiontrail.spi.TrailStore;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets concurrent appends share one commit, with no thread or timer of its own.
  *
- * <p>One caller at a time leads: it writes every batch that is waiting, its own among them, then
- * hands the lead to the first that arrived meanwhile.
+ * <p>One caller at a time leads: it takes the lock, writes every batch that is waiting by then, its
+ * own among them, and hands the lead to the first that arrived meanwhile.
  */
 public final class GroupCommit {
   private enum State {
@@ -32,6 +35,7 @@ public final class GroupCommit {
 
   private static final class Request {
     final List<Draft> drafts;
+    final long deadline;
     final Thread caller = Thread.currentThread();
     volatile State state = State.WAITING;
 
@@ -42,26 +46,32 @@ public final class GroupCommit {
     /** The caller's interrupt, held back so that it cannot fail a shared commit. */
     boolean interrupted;
 
-    Request(List<Draft> drafts) {
+    Request(List<Draft> drafts, Duration limit) {
       this.drafts = drafts;
+      deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(limit);
+    }
+
+    long nanosLeft() {
+      return Math.max(0, deadline - System.nanoTime());
     }
   }
 
-  private final TrailStore store;
+  private final CheckedStore store;
   private final Clock clock;
   private final Deque<Request> waiting = new ArrayDeque<>();
   private boolean led;
   private boolean closed;
 
   /** Creates the queue of a store. */
-  public GroupCommit(TrailStore store, Clock clock) {
+  public GroupCommit(CheckedStore store, Clock clock) {
     this.store = store;
     this.clock = clock;
   }
 
   /** Appends one batch, all or nothing, and returns once it is durable. */
   public List<ThoughtRecord> append(List<Draft> drafts) {
-    Request request = new Request(drafts);
+    store.requireNotBusy();
+    Request request = new Request(drafts, store.waitLimit());
     request.interrupted = Thread.interrupted();
     try {
       if (store.ownsCommit()) {
@@ -72,7 +82,7 @@ public final class GroupCommit {
         }
       } else {
         requireOpen();
-        write(List.of(request));
+        write(request, () -> List.of(request));
       }
     } finally {
       if (request.interrupted) {
@@ -87,6 +97,7 @@ public final class GroupCommit {
 
   /** Refuses new appends, and waits for those that were already accepted. */
   public synchronized void close() {
+    store.requireNotBusy();
     closed = true;
     boolean interrupted = false;
     while (led) {
@@ -120,31 +131,45 @@ public final class GroupCommit {
     for (State state = request.state;
         state != State.LEADING && state != State.DONE;
         state = request.state) {
-      LockSupport.park(this);
+      if (state == State.BEING_WRITTEN) {
+        LockSupport.park(this);
+      } else {
+        LockSupport.parkNanos(this, request.nanosLeft());
+      }
       if (Thread.interrupted()) {
         request.interrupted = true;
-        withdraw(request);
+        withdraw(request, "interrupted while waiting to append");
+      } else if (request.nanosLeft() == 0) {
+        withdraw(
+            request,
+            "gave up waiting for the trail's lock, which another write holds (the limit is "
+                + store.waitLimit().toMillis()
+                + " ms)");
       }
     }
   }
 
   /** Once a batch is being written its caller must wait, or it could not be told the truth. */
-  private synchronized void withdraw(Request request) {
+  private synchronized void withdraw(Request request, String why) {
     if (request.state == State.WAITING) {
       waiting.remove(request);
-      throw StorageException.nothingWritten(
-          "interrupted while waiting to append; nothing was written", null);
+      throw StorageException.nothingWritten(why + "; nothing was written", null);
     }
   }
 
   private void lead(Request leader) {
-    List<Request> group = takeWaiting();
+    List<Request> group = new ArrayList<>();
     try {
-      write(group);
+      write(leader, () -> takeWaiting(group));
     } catch (RuntimeException | Error e) {
       leader.interrupted |= Thread.currentThread().isInterrupted();
-      if (Thread.interrupted() && e instanceof StorageException s && !s.isOutcomeUnknown()) {
-        // The leader's interrupt is its own affair: the others go again.
+      if (group.isEmpty()) {
+        takeWaiting(group); // A store that is down is so for all who wait.
+      }
+      if ((Thread.interrupted() || e.getCause() instanceof TimeoutException)
+          && e instanceof StorageException s
+          && !s.isOutcomeUnknown()) {
+        // The leader's interrupt and time limit are its own affair: the others go again.
         group.remove(leader);
         putBack(group);
         group.clear();
@@ -161,9 +186,12 @@ public final class GroupCommit {
     }
   }
 
-  private void write(List<Request> group) {
+  private void write(Request leader, Supplier<List<Request>> onceLocked) {
     store.write(
+        Duration.ofNanos(leader.nanosLeft()),
+        "retry with the same id",
         transaction -> {
+          List<Request> group = onceLocked.get();
           Linker linker =
               new Linker(
                   transaction, clock, Iterables.concat(Lists.transform(group, r -> r.drafts)));
@@ -188,8 +216,8 @@ public final class GroupCommit {
         "a shared commit failed, and its outcome is unknown; retry with the same id", failure);
   }
 
-  private synchronized List<Request> takeWaiting() {
-    List<Request> group = new ArrayList<>(waiting);
+  private synchronized List<Request> takeWaiting(List<Request> group) {
+    group.addAll(waiting);
     waiting.clear();
     group.forEach(request -> request.state = State.BEING_WRITTEN);
     return group;
@@ -197,8 +225,8 @@ public final class GroupCommit {
 
   private synchronized void putBack(List<Request> group) {
     for (Request request : Lists.reverse(group)) {
-      request.state = State.WAITING;
       waiting.addFirst(request);
+      wake(request, State.WAITING); // To watch its time limit again.
     }
   }
 

@@ -1,0 +1,24 @@
+package org.decisiontrail.internal.read;
+
+import java.util.function.Function;
+import org.decisiontrail.SourceKind;
+import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TrailSource;
+
+/** A source whose snapshots are {@linkplain CheckedSnapshot checked}. */
+public record CheckedSource(TrailSource source) implements TrailSource {
+  @Override
+  public <T> T read(Function<Snapshot, T> work) {
+    return source.read(snapshot -> work.apply(new CheckedSnapshot(snapshot)));
+  }
+
+  @Override
+  public SourceKind kind() {
+    return source.kind();
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

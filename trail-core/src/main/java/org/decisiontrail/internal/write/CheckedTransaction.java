@@ -1,0 +1,112 @@
+package org.decisiontrail.internal.write;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.decisiontrail.DamageException;
+import org.decisiontrail.internal.encoding.Rows;
+import org.decisiontrail.internal.read.CheckedSnapshot;
+import org.decisiontrail.internal.read.Listing;
+import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Row;
+import org.decisiontrail.spi.Scan;
+import org.decisiontrail.spi.Transaction;
+import org.decisiontrail.spi.TreeNode;
+
+/** A transaction that reads back what it erased, since a trigger or a policy can ignore that. */
+final class CheckedTransaction extends CheckedSnapshot implements Transaction {
+  /** Reading this many rows that are not needed costs about as much as another scan. */
+  private static final int LONGEST_GAP = 128;
+
+  private final Transaction transaction;
+  private final List<long[]> erased = new ArrayList<>();
+  private final List<Row> appendedAfterErasing = new ArrayList<>();
+
+  CheckedTransaction(Transaction transaction) {
+    super(transaction);
+    this.transaction = transaction;
+  }
+
+  @Override
+  public Map<String, byte[]> newestHashes(Set<String> taskIds) {
+    return transaction.newestHashes(taskIds);
+  }
+
+  @Override
+  public void append(List<Row> rows) {
+    long expected = size().orElseThrow() + rows.size();
+    transaction.append(rows);
+    if (size().orElse(-1) != expected) {
+      throw notDone("count the new records");
+    }
+    // Content that is gone without its note could never be accounted for.
+    if (!erased.isEmpty()) {
+      rows.stream().filter(Rows::isReserved).forEach(appendedAfterErasing::add);
+    }
+  }
+
+  @Override
+  public void erase(long[] positions) {
+    transaction.erase(positions);
+    erased.add(positions);
+  }
+
+  @Override
+  public void saveNodes(List<TreeNode> nodes) {
+    transaction.saveNodes(nodes);
+  }
+
+  /** Comes last before the commit, since any later statement could undo an erasure. */
+  void readBack() {
+    for (long[] positions : erased) {
+      int start = 0;
+      for (int end = 1; end <= positions.length; end++) {
+        if (end == positions.length || positions[end] - positions[end - 1] > LONGEST_GAP) {
+          requireErased(
+              Arrays.stream(positions, start, end)
+                  .boxed()
+                  .collect(Collectors.toCollection(TreeSet::new)));
+          start = end;
+        }
+      }
+    }
+    appendedAfterErasing.forEach(this::requireStored);
+  }
+
+  private void requireErased(NavigableSet<Long> unseen) {
+    scan(
+        Scan.all().from(unseen.first()).through(unseen.last()).skippingContent(),
+        row -> {
+          if (row.bytes(Column.CONTENT) == null && row.malformed().isEmpty()) {
+            unseen.remove(row.position());
+          }
+          return true;
+        });
+    if (!unseen.isEmpty()) {
+      throw notDone("erase the content at position " + unseen.first());
+    }
+  }
+
+  private void requireStored(Row row) {
+    Optional<Row> stored =
+        Listing.first(this, Scan.all().from(row.position()).through(row.position()));
+    for (Column column : Column.values()) {
+      if (stored.isEmpty() || !Arrays.equals(stored.get().bytes(column), row.bytes(column))) {
+        throw notDone("keep " + Rows.name(row) + " as given");
+      }
+    }
+  }
+
+  private static DamageException notDone(String what) {
+    return new DamageException(
+        "the store did not "
+            + what
+            + ", so nothing was written; look for a trigger, a rule or a row policy on its tables");
+  }
+}
