@@ -3,9 +3,14 @@ package org.decisiontrail.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
+import org.decisiontrail.jdbc.testing.PgBouncer;
 import org.decisiontrail.jdbc.testing.PostgresServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,5 +65,28 @@ class PostgresTest extends CommandFixture {
     Run run = trail(line);
     assertThat(run.status()).isIn(2, 3);
     assertThat(run.out() + run.err()).startsWith("trail: ").doesNotContain("secret");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", PgBouncer.DROPS_SEARCH_PATH})
+  void theNamedSchemaIsUsedWhetherAPoolerRefusesOrDropsIt(String setting) {
+    PostgresServer server = PostgresServer.shared();
+    String schema = "&currentSchema=" + server.newSchema();
+    try (PgBouncer pooler = PgBouncer.start(server, setting)) {
+      environment.put("TRAIL_DB", pooler.url() + schema);
+      record("r1", "pooled");
+      trail("verify --deep").fine("VALID");
+    }
+    trail("get r1 --db {}", server.url() + schema).fine("pooled");
+  }
+
+  @Test
+  @Tag("long")
+  @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLoginThatIsNeverAnsweredEnds() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+      String url = "jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/db?sslmode=disable";
+      trail("verify --db {}", url).fails(3, "connection attempt failed");
+    }
   }
 }

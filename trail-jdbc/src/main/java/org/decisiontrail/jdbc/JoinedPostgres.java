@@ -28,7 +28,7 @@ final class JoinedPostgres extends JoinedStore {
     this.lock = lock;
     this.silenceLimit = silenceLimit;
     try {
-      schema.requireDatabase(newSession(connection).exchange(connection::getCatalog));
+      schema.requireDatabase(newSession(connection).database());
     } catch (SQLException e) {
       throw errors.failed("join", e);
     }

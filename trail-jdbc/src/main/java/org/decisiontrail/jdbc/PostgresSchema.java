@@ -77,7 +77,7 @@ record PostgresSchema(String database, String name) {
             throw errors.refused(
                 "open", "no schema on the search path exists and may be used by this role");
           }
-          return new PostgresSchema(session.connection().getCatalog(), found);
+          return new PostgresSchema(session.database(), found);
         });
   }
 

@@ -41,6 +41,11 @@ final class PostgresSession extends Session {
     return direct;
   }
 
+  /** Returns the database's name, for which the driver may run a statement of its own. */
+  String database() throws SQLException {
+    return exchange(() -> driver.statement(false, connection()::getCatalog));
+  }
+
   /** Runs work for which an honest server may need this much longer to answer. */
   <T> T allowing(Duration longer, Work<T> work) throws SQLException {
     turn.lock();

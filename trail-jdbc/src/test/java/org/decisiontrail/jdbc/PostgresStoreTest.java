@@ -9,9 +9,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -51,6 +48,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
+import org.postgresql.jdbc.AutoSave;
 
 class PostgresStoreTest {
   private final PostgresServer server = PostgresServer.shared();
@@ -125,12 +123,18 @@ class PostgresStoreTest {
     try (Connection connection = database.connect()) {
       connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
       connection.setAutoCommit(autoCommit);
+      connection.setNetworkTimeout(Runnable::run, 99_000);
+      BaseConnection driver = connection.unwrap(BaseConnection.class);
+      driver.setAutosave(AutoSave.CONSERVATIVE);
+      driver.setPrepareThreshold(7);
       Database.execute(connection, "SET search_path = public", "SET statement_timeout = '77s'");
       String before = Database.text(connection, settings);
 
       Trail trail =
           Trail.on(
-              PostgresStore.builder(lending(connection)).schema(database.place()).openOrCreate());
+              PostgresStore.builder(Pools.lending(connection))
+                  .schema(database.place())
+                  .openOrCreate());
       trail.append(Thoughts.numbered(0));
       assertThatThrownBy(() -> trail.append(Thoughts.about("t", "other").id("r0").build()))
           .isInstanceOf(ConflictException.class);
@@ -140,6 +144,9 @@ class PostgresStoreTest {
           .isEqualTo(TransactionState.IDLE);
       assertThat(connection.getAutoCommit()).isEqualTo(autoCommit);
       assertThat(connection.isReadOnly()).isFalse();
+      assertThat(connection.getNetworkTimeout()).isEqualTo(99_000);
+      assertThat(driver.getAutosave()).isEqualTo(AutoSave.CONSERVATIVE);
+      assertThat(driver.getPrepareThreshold()).isEqualTo(7);
       assertThat(Database.text(connection, settings)).isEqualTo(before);
     }
   }
@@ -147,7 +154,7 @@ class PostgresStoreTest {
   @Test
   void aTransactionOfTheApplicationIsNeverEndedByMistake() throws SQLException {
     try (Connection connection = database.connect()) {
-      Trail trail = Trail.on(PostgresStore.openOrCreate(lending(connection)));
+      Trail trail = Trail.on(PostgresStore.openOrCreate(Pools.lending(connection)));
       connection.setAutoCommit(false);
       Database.execute(connection, "CREATE TABLE refunds ()");
       assertThatThrownBy(() -> trail.append(Thoughts.numbered(0)))
@@ -172,7 +179,7 @@ class PostgresStoreTest {
     try (Connection connection = database.connect()) {
       Database.execute(
           connection, "SET synchronous_commit = " + found, "SET statement_timeout = '77s'");
-      Trail trail = Trail.on(PostgresStore.open(lending(connection)));
+      Trail trail = Trail.on(PostgresStore.open(Pools.lending(connection)));
       trail.append(Thoughts.numbered(0));
       trail.append(Thoughts.numbered(0)); // A retry must commit a write too.
       connection.setAutoCommit(false);
@@ -282,7 +289,7 @@ class PostgresStoreTest {
         .contains("password authentication failed")
         .doesNotContain("hunter2");
     DataSource noDriver =
-        proxy(
+        Pools.proxy(
             DataSource.class,
             (self, method, arguments) ->
                 DriverManager.getConnection(url.replace("postgresql", "postgres")));
@@ -348,28 +355,5 @@ class PostgresStoreTest {
     catchThrowableOfType(StorageException.class, failing::run)
         .printStackTrace(new PrintWriter(trace));
     return trace.toString();
-  }
-
-  /** Returns a pool of one connection that, unlike a real pool, resets nothing. */
-  private static DataSource lending(Connection connection) {
-    Connection unclosed =
-        proxy(
-            Connection.class,
-            (self, method, arguments) -> {
-              try {
-                return method.getName().equals("close")
-                    ? null
-                    : method.invoke(connection, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            });
-    return proxy(DataSource.class, (self, method, arguments) -> unclosed);
-  }
-
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            PostgresStoreTest.class.getClassLoader(), new Class<?>[] {type}, handler));
   }
 }

@@ -7,10 +7,13 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
-/** Stands between a client and a server of this test, on loopback, and cuts connections. */
+/**
+ * Stands between a client and a server of this test, on loopback, and cuts or silences connections.
+ */
 final class CuttingProxy implements AutoCloseable {
   enum Cut {
     NONE,
@@ -19,11 +22,16 @@ final class CuttingProxy implements AutoCloseable {
     /** The server acts on the request, and the client never hears. */
     REPLY_LOST,
     /** The client is cut off, and the server gets the request at {@link #deliverLate()}. */
-    REQUEST_LATE
+    REQUEST_LATE,
+    /** Nothing more is read or passed on, and both ends stay open. */
+    SILENT_REQUEST,
+    /** The server acts on the request, and then both ends stay open and hear nothing. */
+    SILENT_REPLY
   }
 
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final Semaphore late = new Semaphore(0);
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile Function<String, Cut> plan = request -> Cut.NONE;
 
   CuttingProxy(int serverPort) throws IOException {
@@ -46,6 +54,7 @@ final class CuttingProxy implements AutoCloseable {
   @Override
   public void close() throws IOException {
     late.release(1000);
+    closed.complete(null);
     listener.close();
   }
 
@@ -70,6 +79,7 @@ final class CuttingProxy implements AutoCloseable {
     final Function<String, Cut> plan;
     final Semaphore replied = new Semaphore(0);
     volatile boolean losesReply;
+    volatile boolean silent;
 
     Link(Socket client, Socket server, Function<String, Cut> plan) throws IOException {
       this.client = client;
@@ -85,7 +95,12 @@ final class CuttingProxy implements AutoCloseable {
           server) {
         for (int count; (count = client.getInputStream().read(buffer)) > 0; ) {
           Cut cut = plan.apply(new String(buffer, 0, count, ISO_8859_1));
-          if (cut == Cut.REQUEST_LOST) {
+          if (cut == Cut.SILENT_REQUEST || cut == Cut.SILENT_REPLY) {
+            silent = true;
+            server.getOutputStream().write(buffer, 0, cut == Cut.SILENT_REPLY ? count : 0);
+            closed.join();
+            return;
+          } else if (cut == Cut.REQUEST_LOST) {
             return;
           } else if (cut == Cut.REQUEST_LATE) {
             client.shutdownOutput();
@@ -110,7 +125,10 @@ final class CuttingProxy implements AutoCloseable {
       try (client;
           server) {
         for (int count; (count = server.getInputStream().read(buffer)) > 0 && !losesReply; ) {
-          client.getOutputStream().write(buffer, 0, count);
+          client.getOutputStream().write(buffer, 0, silent ? 0 : count);
+        }
+        if (silent) {
+          closed.join();
         }
       } catch (IOException ignored) {
         // The other direction has closed the sockets.

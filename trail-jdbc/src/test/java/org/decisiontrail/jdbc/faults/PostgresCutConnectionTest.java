@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** There is no pool here: the driver spells out COMMIT only the first time on a connection. */
+/** There is no pool here, so each call has a connection, and a plan, of its own. */
 class PostgresCutConnectionTest {
   private static final String COMMIT = "COMMIT\0";
 

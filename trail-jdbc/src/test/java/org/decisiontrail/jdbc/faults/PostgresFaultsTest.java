@@ -29,6 +29,7 @@ class PostgresFaultsTest extends AnyStoreFaults {
             for (Future<Outcome> each :
                 Stream.generate(() -> Background.start(append)).limit(8).toList()) {
               assertThat(Background.await(each).kind()).isEqualTo(Outcome.Kind.NOTHING_WRITTEN);
+              assertThat(each.get().detail()).contains("pool is exhausted", "joining");
             }
           }
           ledger.settle(trail, tally);
@@ -36,7 +37,7 @@ class PostgresFaultsTest extends AnyStoreFaults {
         }
       }
     }
-    tally.print("PostgreSQL exhausted pool");
+    tally.print(storeName() + " exhausted pool");
   }
 
   @Test

@@ -2,12 +2,10 @@ package org.decisiontrail.jdbc.faults;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.nio.file.Path;
-import java.util.function.Function;
 import org.decisiontrail.jdbc.PostgresStore;
 import org.decisiontrail.jdbc.SqliteStore;
-import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.ForwardingStore;
 import org.decisiontrail.spi.TrailStore;
-import org.decisiontrail.spi.Transaction;
 
 /** Opens a store from a text that can be handed to another process. */
 final class Stores {
@@ -20,17 +18,7 @@ final class Stores {
     }
     HikariDataSource pool = pool(location);
     TrailStore store = PostgresStore.openOrCreate(pool);
-    return new TrailStore() {
-      @Override
-      public <T> T read(Function<Snapshot, T> work) {
-        return store.read(work);
-      }
-
-      @Override
-      public <T> T write(Function<Transaction, T> work) {
-        return store.write(work);
-      }
-
+    return new ForwardingStore(store) {
       @Override
       public void close() {
         store.close();
