@@ -43,7 +43,12 @@ final class PostgresSession extends Session {
 
   /** Returns the database's name, for which the driver may run a statement of its own. */
   String database() throws SQLException {
-    return exchange(() -> driver.statement(false, connection()::getCatalog));
+    return withoutNames(connection()::getCatalog);
+  }
+
+  /** Runs work that makes its own statements, as one exchange and with none kept under a name. */
+  <T> T withoutNames(Work<T> work) throws SQLException {
+    return exchange(() -> driver.statement(false, work));
   }
 
   /** Runs work for which an honest server may need this much longer to answer. */
@@ -76,7 +81,7 @@ final class PostgresSession extends Session {
 
   @Override
   Statement plainStatement() throws SQLException {
-    return exchange(() -> driver.statement(false, super::plainStatement));
+    return withoutNames(super::plainStatement);
   }
 
   /** Runs statements in one round trip, and fails if the server warns of anything. */

@@ -211,7 +211,8 @@ final class PostgresTables extends Tables {
 
   @Override
   List<String> damage() throws SQLException {
-    return step(wholeTrail(), () -> new PostgresDeepCheck(session, schema).damage());
+    return step(
+        wholeTrail(), () -> postgres.withoutNames(new PostgresDeepCheck(session, schema)::damage));
   }
 
   /** Returns a row's size. Only an imported record can have the NUL that is refused here. */
