@@ -28,7 +28,7 @@ final class PostgresBorrower {
     Future<?> alarm = PostgresTimer.after(wait.left(TO_CONNECT), borrower::giveUp);
     try {
       return dataSource.getConnection();
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) {
       if (borrower.finish()) {
         throw errors.timedOut(
             verb,
@@ -37,13 +37,14 @@ final class PostgresBorrower {
                 + "): the server cannot be reached, or the pool is exhausted"
                 + ADVICE);
       }
-      if (e instanceof SQLTransientConnectionException && e.getCause() == null) {
-        throw errors.failed(
-            verb,
-            new SQLException(
-                "the pool is exhausted" + ADVICE + ", or cannot connect", e.getSQLState(), e));
+      if (!(e instanceof SQLException refusal)) {
+        throw (RuntimeException) e;
       }
-      throw errors.failed(verb, e);
+      if (e instanceof SQLTransientConnectionException && e.getCause() == null) {
+        String cause = "the pool is exhausted" + ADVICE + ", or cannot connect";
+        throw errors.failed(verb, new SQLException(cause, refusal.getSQLState(), e));
+      }
+      throw errors.failed(verb, refusal);
     } finally {
       alarm.cancel(false);
       borrower.finish();

@@ -160,7 +160,7 @@ final class PostgresSession extends Session {
             "the server did not answer for "
                 + millis
                 + " ms (the connection is lost,"
-                + " or the server waits for a standby or a locked table)",
+                + " a pooler has no free one, or the server waits for a standby or a locked table)",
             "08006");
       }
       throw e;

@@ -6,8 +6,10 @@ import org.decisiontrail.jdbc.testing.PostgresServer;
 import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.testkit.TrailStoreContract;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 
 /** The driver has its default settings. */
+@Tag("slow")
 class PgBouncerContractTest extends TrailStoreContract {
   private static HikariDataSource pool;
 

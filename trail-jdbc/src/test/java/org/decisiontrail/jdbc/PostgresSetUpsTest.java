@@ -18,6 +18,7 @@ import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.jdbc.testing.PgBouncer;
 import org.decisiontrail.jdbc.testing.PostgresServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ class PostgresSetUpsTest {
   private final Database database = Database.Kind.POSTGRESQL.in(null);
   @TempDir Path folder;
 
+  @Tag("slow")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -60,6 +62,7 @@ class PostgresSetUpsTest {
     }
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @CsvSource({"true, 5", "false, 5", "true, 1", "true, -1"})
   void behindAPoolerNoStatementIsLeftUnderAName(boolean autoCommit, int threshold)

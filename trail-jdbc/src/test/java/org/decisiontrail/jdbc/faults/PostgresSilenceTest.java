@@ -37,6 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A connection that passes nothing on and never closes, and honest work that looks like one. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class PostgresSilenceTest {
   private static final Duration LIMIT = Duration.ofMillis(600);
 
@@ -51,7 +52,6 @@ class PostgresSilenceTest {
               .silenceLimit(Duration.ofSeconds(20))
               .openOrCreate());
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource(names = {"SILENT_REQUEST", "SILENT_REPLY"})
   void silenceAtAnyStepEndsTheAppendTruthfullyAndFreesTheLock(Cut cut) throws IOException {
@@ -85,7 +85,6 @@ class PostgresSilenceTest {
     }
   }
 
-  @Tag("slow")
   @Test
   void silenceEndsAnOpenAndAReadEvenWithinAScan() throws IOException {
     direct.appendAll(ledger.next(600, 1).thoughts());
@@ -100,6 +99,18 @@ class PostgresSilenceTest {
       proxy.plan(atRequest(1, Cut.SILENT_REQUEST));
       assertThatThrownBy(at(proxy.port())::open)
           .hasMessageContainingAll("cannot open", "did not answer");
+    }
+  }
+
+  @Test
+  void aSilentLoginEndsWithTheCallWhereTheDriverCanBeInterrupted() throws IOException {
+    try (CuttingProxy proxy = new CuttingProxy(server.port())) {
+      TrailStore store = at(proxy.port()).open();
+      proxy.plan(request -> Cut.SILENT_REQUEST);
+      assertThatThrownBy(() -> store.write(Snapshot::size))
+          .isInstanceOf(StorageException.class)
+          .hasMessageContaining("gave no connection in time");
+      assertThat(Thread.interrupted()).isFalse();
     }
   }
 
@@ -175,7 +186,8 @@ class PostgresSilenceTest {
   }
 
   private PostgresStore.Builder at(int port) {
-    String url = server.url().replace(":" + server.port(), ":" + port) + "&sslmode=disable";
+    String url =
+        server.url().replace(":" + server.port(), ":" + port) + "&sslmode=disable&loginTimeout=600";
     return PostgresStore.builder(PostgresServer.dataSource(url))
         .schema(schema)
         .lockTimeout(LIMIT)
