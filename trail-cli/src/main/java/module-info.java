@@ -6,6 +6,7 @@ module org.decisiontrail.cli {
   requires org.decisiontrail.core;
   requires org.decisiontrail.jdbc;
   requires org.decisiontrail.mcp;
+  requires com.google.common;
   requires info.picocli;
   requires java.logging;
   requires java.naming;

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.UntrustedException;
@@ -16,9 +17,9 @@ import org.decisiontrail.core.Checkpoint;
 import org.decisiontrail.core.CheckpointListener;
 import org.decisiontrail.core.CheckpointSchedule;
 import org.decisiontrail.core.SigningKey;
-import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailLog;
 import org.decisiontrail.core.TrailPrivateKey;
+import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.core.TrustedKeys;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,6 +31,8 @@ import picocli.CommandLine.Option;
     description = "Sign the trail, if it extends its last checkpoint, and replace that checkpoint.")
 @SuppressWarnings("NullAway.Init")
 final class CheckpointCommand extends Subcommand {
+  private static final int SECONDS_TO_STOP = 3;
+
   @Option(names = "--key", paramLabel = "FILE", required = true, description = "The private key.")
   Path keyFile;
 
@@ -76,11 +79,11 @@ final class CheckpointCommand extends Subcommand {
     TrustedKeys keys = keysOf(key, keyFiles);
     checkAnchor(keys);
     Anchor anchor = Anchor.file(anchorFile);
-    try (Trail trail = Trail.on(db.get().open())) {
+    if (every != null) {
+      return keepSigning(keys, key, anchor, every);
+    }
+    try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
       TrailLog log = trail.log().trusting(keys);
-      if (every != null) {
-        return keepSigning(log, key, anchor, every);
-      }
       show(first ? log.firstCheckpoint(key, anchor) : log.checkpoint(key, anchor));
       return ExitStatus.FINE;
     }
@@ -108,37 +111,56 @@ final class CheckpointCommand extends Subcommand {
     }
   }
 
-  private ExitStatus keepSigning(TrailLog log, SigningKey key, Anchor anchor, Duration interval) {
+  private ExitStatus keepSigning(
+      TrustedKeys keys, SigningKey key, Anchor anchor, Duration interval) {
     CompletableFuture<ExitStatus> end = new CompletableFuture<>();
     terminal.onStop().accept(() -> end.complete(ExitStatus.FINE));
-    if (first) {
-      show(log.firstCheckpoint(key, anchor));
-    }
-    CheckpointListener listener =
-        new CheckpointListener() {
-          @Override
-          public void signed(Checkpoint checkpoint) {
-            show(checkpoint);
-          }
+    CompletableFuture<Void> closed =
+        CompletableFuture.runAsync(
+            () -> {
+              try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
+                TrailLog log = trail.log().trusting(keys);
+                if (first) {
+                  show(log.firstCheckpoint(key, anchor));
+                }
+                CheckpointSchedule schedule =
+                    log.checkpointEvery(interval, key, anchor, reporting(end));
+                end.join();
+                schedule.close();
+              } catch (RuntimeException | Error e) {
+                endWith(e, end);
+              }
+            });
+    ExitStatus status = end.join();
+    // A round may be waiting on a silent connection. Leaving it is safe: the anchor is never torn.
+    closed.completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS).join();
+    return status;
+  }
 
-          @Override
-          public void failed(RuntimeException failure) {
-            if (failure instanceof StorageException || failure instanceof ConflictException) {
-              terminal
-                  .err()
-                  .error(Messages.words(failure) + " (trying again at the next interval)");
-            } else if (end.complete(ExitStatus.of(failure))) {
-              // Time will not mend this, and an exit status is what gets someone's attention.
-              terminal.err().failure(failure);
-            }
-          }
-        };
-    CheckpointSchedule schedule = log.checkpointEvery(interval, key, anchor, listener);
-    try {
-      return end.join();
-    } finally {
-      schedule.close();
+  private void endWith(Throwable failure, CompletableFuture<ExitStatus> end) {
+    if (!end.isDone()) {
+      terminal.err().failure(failure);
+      end.complete(ExitStatus.of(failure));
     }
+  }
+
+  private CheckpointListener reporting(CompletableFuture<ExitStatus> end) {
+    return new CheckpointListener() {
+      @Override
+      public void signed(Checkpoint checkpoint) {
+        show(checkpoint);
+      }
+
+      @Override
+      public void failed(RuntimeException failure) {
+        if (failure instanceof StorageException || failure instanceof ConflictException) {
+          terminal.err().error(Messages.words(failure) + " (trying again at the next interval)");
+        } else {
+          // Time will not mend this, and an exit status is what gets someone's attention.
+          endWith(failure, end);
+        }
+      }
+    };
   }
 
   private void show(Checkpoint checkpoint) {

@@ -11,6 +11,14 @@ interface Database {
 
   TrailStore openOrCreate();
 
+  /** Opens a trail that, if it is new, exists only once a write to it has committed. */
+  TrailStore openOrCreateOnWrite();
+
+  /** Opens a trail for a signer, who may have no right to write to it. */
+  default TrailSource openToSign() {
+    return open();
+  }
+
   /** Returns true only if there is certainly no trail yet. */
   boolean isAbsent();
 }

@@ -6,8 +6,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.decisiontrail.Erasure;
+import org.decisiontrail.UntrustedException;
+import org.decisiontrail.core.Checkpoint;
 import org.decisiontrail.core.ErasureResult;
+import org.decisiontrail.core.SigningKey;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.internal.text.Printable;
@@ -45,7 +49,23 @@ final class EraseCommand extends Subcommand {
   @Option(names = "--key", paramLabel = "FILE", required = true, description = "The private key.")
   Path keyFile;
 
-  @Option(names = "--agent", paramLabel = "A", required = true, description = "Who orders it.")
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      description = "The trail's checkpoint. A key or a database of another trail is then refused.")
+  @Nullable Path checkpointFile;
+
+  @Option(
+      names = "--public-key",
+      paramLabel = "FILE",
+      description = "An earlier key that signed that checkpoint.")
+  List<Path> keyFiles = new ArrayList<>();
+
+  @Option(
+      names = "--agent",
+      paramLabel = "A",
+      required = true,
+      description = "Who is recorded as erasing. It selects nothing.")
   String agent;
 
   @Option(
@@ -68,13 +88,25 @@ final class EraseCommand extends Subcommand {
   ExitStatus run() {
     Erasure erasure = erasure();
     TrailPrivateKey key = TrailPrivateKey.read(keyFile);
+    refuseIf(checkpointFile == null && !keyFiles.isEmpty(), "--public-key is for --checkpoint");
+    Checkpoint checkpoint = checkpointFile == null ? null : checkpoint(checkpointFile, key);
     ErasureResult result;
     try (Trail trail = Trail.on(db.get().open())) {
-      result = yes ? trail.erase(erasure, key) : trail.previewErasure(erasure, key);
+      if (checkpoint == null) {
+        result = yes ? trail.erase(erasure, key) : trail.previewErasure(erasure, key);
+      } else {
+        result =
+            yes
+                ? trail.erase(erasure, key, checkpoint)
+                : trail.previewErasure(erasure, key, checkpoint);
+      }
     }
     if (json) {
       Map<String, Object> fields = new HashMap<>();
       fields.put("preview", !yes);
+      fields.put("agent_id", agent);
+      fields.put("origin", key.publicKey().name());
+      fields.put("selection", selection());
       fields.put("erased_records", result.erasedRecords());
       fields.put("signed_again_records", result.signedAgainRecords());
       fields.put("skipped_records", result.skippedRecords());
@@ -82,7 +114,7 @@ final class EraseCommand extends Subcommand {
       result.remnants().ifPresent(where -> fields.put("remnants", where));
       out.json(fields);
     } else {
-      show(result);
+      show(result, key);
     }
     return ExitStatus.FINE;
   }
@@ -99,7 +131,59 @@ final class EraseCommand extends Subcommand {
     return erasure.alreadyErased(alreadyErased).build();
   }
 
-  private void show(ErasureResult result) {
+  private Checkpoint checkpoint(Path file, SigningKey key) {
+    try {
+      return Checkpoint.read(file, keysOf(key, keyFiles));
+    } catch (UntrustedException e) {
+      throw new UntrustedException(
+          e.getMessage()
+              + ". Nothing was erased; --key is named "
+              + Printable.quote(key.publicKey().name()));
+    }
+  }
+
+  private Map<String, Object> selection() {
+    Map<String, Object> selectors = new HashMap<>();
+    if (!ids.isEmpty()) {
+      selectors.put("ids", ids);
+    }
+    ifGiven(task, id -> selectors.put("task_id", id));
+    ifGiven(session, id -> selectors.put("session_id", id));
+    ifGiven(before, time -> selectors.put("before", Times.show(time)));
+    if (alreadyErased) {
+      selectors.put("already_erased", true);
+    }
+    return selectors;
+  }
+
+  /** Spelled out, since 6m is minutes and --agent is no filter, whatever was meant. */
+  private String selectionInWords() {
+    StringJoiner words =
+        new StringJoiner(", ", "Selection: records ", ", whichever agent wrote them.");
+    if (!ids.isEmpty()) {
+      words.add(
+          ids.size() == 1
+              ? "with the id " + Words.name(ids.get(0))
+              : "with one of " + Words.count(ids.size(), "id"));
+    }
+    words.add(task == null ? "in any task" : "in task " + Words.name(task));
+    ifGiven(session, id -> words.add("in session " + Words.name(id)));
+    ifGiven(
+        before,
+        time ->
+            words.add(
+                "from before "
+                    + Times.show(time)
+                    + " ("
+                    + Times.distance(time, Instant.now())
+                    + ")"));
+    if (alreadyErased) {
+      words.add("already erased");
+    }
+    return words.toString();
+  }
+
+  private void show(ErasureResult result, SigningKey key) {
     if (!alreadyErased) {
       out.line(
           (yes ? "Erased" : "Would erase")
@@ -124,6 +208,14 @@ final class EraseCommand extends Subcommand {
       out.line(
           "Already erased under this key: " + Words.count(result.skippedRecords(), "record") + ".");
     }
+    out.line(selectionInWords());
+    out.line(
+        (yes ? "Recorded" : "To be recorded")
+            + " as erased by "
+            + Words.name(agent)
+            + ", under the key of "
+            + Words.name(key.publicKey().name())
+            + ".");
     result.remnants().ifPresent(where -> out.line("Not all gone: " + Printable.escape(where)));
     if (!yes) {
       out.line("Nothing was changed." + (selected > 0 ? " To go ahead, repeat with --yes." : ""));

@@ -1,5 +1,8 @@
 package org.decisiontrail.cli;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.core.TrailReader;
 import picocli.CommandLine.Command;
@@ -7,6 +10,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(name = "export", description = "Write every record as JSON Lines, verifying as it goes.")
 final class ExportCommand extends Subcommand {
+  @Mixin OutOption destination = new OutOption(out);
+
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
 
   ExportCommand(Terminal terminal) {
@@ -14,11 +19,14 @@ final class ExportCommand extends Subcommand {
   }
 
   @Override
-  ExitStatus run() {
-    TrailReport report;
+  ExitStatus run() throws IOException {
+    destination.refuseToReplace(List.of());
+    List<TrailReport> reports = new ArrayList<>(1);
     try (TrailReader trail = db.reader()) {
-      report = trail.export(out.stream(), showingProgress("Exporting").build());
+      destination.write(
+          stream -> reports.add(trail.export(stream, showingProgress("Exporting").build())));
     }
+    TrailReport report = reports.get(0);
     if (!report.valid()) {
       Messages err = terminal.err();
       new Verdict(err::line).outcome(report);

@@ -61,7 +61,7 @@ final class ImportCommand extends Subcommand {
           throw new DamageException(Words.file(file) + " has a finding, so nothing was imported");
         }
       }
-      try (Trail trail = Trail.on(database.openOrCreate())) {
+      try (Trail trail = Trail.on(database.openOrCreateOnWrite())) {
         result = trail.importFrom(source, options("Importing", keys).build());
       }
     }

@@ -1,14 +1,19 @@
 package org.decisiontrail.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.decisiontrail.TrailException;
 import org.decisiontrail.core.TrailPrivateKey;
+import org.decisiontrail.core.TrailPublicKey;
 import org.decisiontrail.internal.text.Printable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,9 +30,15 @@ final class KeygenCommand extends Subcommand {
   @Option(
       names = "--out",
       paramLabel = "PREFIX",
-      required = true,
       description = "Writes PREFIX.key, for its owner only, and PREFIX.pub.")
-  String prefix;
+  @Nullable String given;
+
+  @Option(
+      names = "--from-pem",
+      paramLabel = "FILE",
+      description =
+          "Write only the .pub, of an Ed25519 public key that is kept elsewhere, as in a KMS. Without --out it goes beside FILE.")
+  @Nullable Path pemFile;
 
   KeygenCommand(Terminal terminal) {
     super(terminal);
@@ -35,11 +46,24 @@ final class KeygenCommand extends Subcommand {
 
   @Override
   ExitStatus run() throws IOException {
+    refuseIf(given == null && pemFile == null, "--out is missing; give it, or --from-pem");
+    String prefix =
+        given != null ? given : requireNonNull(pemFile).toString().replaceFirst("(?i)\\.pem$", "");
     refuseIf(
         prefix.isEmpty() || prefix.endsWith("/"),
         "--out is the start of two file names, such as keys/payments");
-    Path privateFile = Path.of(prefix + ".key");
     Path publicFile = Path.of(prefix + ".pub");
+    if (pemFile == null) {
+      generate(Path.of(prefix + ".key"), publicFile);
+    } else {
+      TrailPublicKey key = TrailPublicKey.of(name, PemKey.read(pemFile));
+      key.write(publicFile);
+      show(key, publicFile, null);
+    }
+    return ExitStatus.FINE;
+  }
+
+  private void generate(Path privateFile, Path publicFile) throws IOException {
     for (Path file : List.of(privateFile, publicFile)) {
       refuseIf(
           Files.exists(file, LinkOption.NOFOLLOW_LINKS),
@@ -53,18 +77,23 @@ final class KeygenCommand extends Subcommand {
       Files.delete(privateFile);
       throw e;
     }
+    show(key.publicKey(), publicFile, privateFile);
+  }
+
+  private void show(TrailPublicKey key, Path publicFile, @Nullable Path privateFile) {
     if (json) {
-      out.json(
-          Map.of(
-              "public_key", key.publicKey().text(),
-              "private_key_file", privateFile.toString(),
-              "public_key_file", publicFile.toString()));
-    } else {
-      out.line(
-          "Wrote " + Words.file(privateFile) + ". Keep it from whoever can write to the database.");
-      out.line("Wrote " + Words.file(publicFile) + ". Give it to whoever verifies:");
-      out.line("  " + Printable.escape(key.publicKey().text()));
+      Map<String, Object> fields =
+          new HashMap<>(Map.of("public_key", key.text(), "public_key_file", publicFile.toString()));
+      ifGiven(privateFile, file -> fields.put("private_key_file", file.toString()));
+      out.json(fields);
+      return;
     }
-    return ExitStatus.FINE;
+    ifGiven(
+        privateFile,
+        file ->
+            out.line(
+                "Wrote " + Words.file(file) + ". Keep it from whoever can write to the database."));
+    out.line("Wrote " + Words.file(publicFile) + ". Give it to whoever verifies:");
+    out.line("  " + Printable.escape(key.text()));
   }
 }

@@ -29,7 +29,8 @@ final class Output {
   }
 
   void json(Object value) {
-    line(Jcs.write(value));
+    Jcs.write(value, piece -> attempt(() -> target.write(piece.getBytes(UTF_8))));
+    line("");
   }
 
   void flush() {

@@ -1,10 +1,9 @@
 package org.decisiontrail.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +20,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "prove",
     customSynopsis = {
-      "trail prove ID --checkpoint FILE --public-key FILE",
-      "       trail prove --task T --checkpoint FILE --key FILE [--public-key FILE]..."
+      "trail prove ID --checkpoint FILE --public-key FILE [--out FILE]",
+      "       trail prove --task T --checkpoint FILE --key FILE [--public-key FILE]... [--out FILE]"
     },
     description = "Write the proof of one record, or of one task. It holds their content.")
 @SuppressWarnings("NullAway.Init")
@@ -52,6 +51,8 @@ final class ProveCommand extends Subcommand {
       description = "A key that signed the checkpoint or an erasure.")
   List<Path> keyFiles = new ArrayList<>();
 
+  @Mixin OutOption destination = new OutOption(out);
+
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
 
   ProveCommand(Terminal terminal) {
@@ -61,10 +62,9 @@ final class ProveCommand extends Subcommand {
   @Override
   ExitStatus run() throws IOException {
     refuseIf((id == null) == (task == null), "give either a record's ID or --task");
+    destination.refuseToReplace(Lists.asList(checkpointFile, keyFiles.toArray(Path[]::new)));
     Proof proof = id != null ? proveRecord(id) : proveTask(requireNonNull(task));
-    OutputStream stream = out.stream();
-    stream.write(proof.text().getBytes(UTF_8));
-    stream.flush();
+    destination.write(proof::writeTo);
     return ExitStatus.FINE;
   }
 

@@ -12,7 +12,6 @@ import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
-import org.decisiontrail.core.InMemoryStore;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.internal.json.JsonForm;
 import org.decisiontrail.internal.json.ThoughtJson;
@@ -160,14 +159,8 @@ final class RecordCommand extends Subcommand {
   }
 
   private static List<ThoughtRecord> append(Database database, List<Thought> thoughts) {
-    if (database.isAbsent()
-        && thoughts.stream().anyMatch(t -> t.id().isPresent() || t.prevHash().isPresent())) {
-      // A conflict must not leave a new, empty trail behind, which would verify as valid.
-      try (Trail rehearsal = Trail.on(InMemoryStore.create())) {
-        rehearsal.appendAll(thoughts);
-      }
-    }
-    try (Trail trail = Trail.on(database.openOrCreate())) {
+    // A failure must not leave a new, empty trail behind, which would verify as valid.
+    try (Trail trail = Trail.on(database.openOrCreateOnWrite())) {
       return trail.appendAll(thoughts);
     }
   }

@@ -67,6 +67,20 @@ final class Times {
     return time.truncatedTo(ChronoUnit.MILLIS).toString();
   }
 
+  /** Returns how far a time is from now, as in "6 minutes ago". */
+  static String distance(Instant time, Instant now) {
+    Duration span = Duration.between(time, now).abs();
+    String amount =
+        span.toDays() > 1
+            ? Words.count(span.toDays(), "day")
+            : span.toHours() > 1
+                ? Words.count(span.toHours(), "hour")
+                : span.toMinutes() > 0
+                    ? Words.count(span.toMinutes(), "minute")
+                    : Words.count(span.toSeconds(), "second");
+    return amount + (time.isAfter(now) ? " from now" : " ago");
+  }
+
   static Duration duration(String typed) {
     Matcher age = AGE.matcher(typed.strip());
     // A capital M is months to many people.

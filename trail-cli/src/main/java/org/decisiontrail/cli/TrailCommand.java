@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +20,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -101,6 +104,7 @@ final class TrailCommand {
     try {
       commands =
           parser(terminal, args.length == 0 ? "" : args[0]).parseArgs(args).asCommandLineList();
+      commands.forEach(TrailCommand::refuseOptionsTakenForFiles);
     } catch (ParameterException e) {
       terminal.err().error(usageError(e));
       terminal
@@ -141,6 +145,7 @@ final class TrailCommand {
             new ProveCommand(terminal),
             new VerifyProofCommand(terminal),
             new EraseCommand(terminal),
+            new CompactCommand(terminal),
             new McpCommand(terminal));
     // Modelling the options of every subcommand would slow each start.
     List<Subcommand> named =
@@ -161,6 +166,17 @@ final class TrailCommand {
         .registerConverter(ThoughtType.class, converter(ThoughtType::parse))
         .registerConverter(Instant.class, converter(text -> Times.time(text, Instant.now())))
         .registerConverter(Duration.class, converter(Times::duration));
+  }
+
+  /** An option that takes any number of files would take an unknown option for one more. */
+  private static void refuseOptionsTakenForFiles(CommandLine command) {
+    for (OptionSpec option : command.getParseResult().matchedOptions()) {
+      for (String value : option.arity().max() > 1 ? option.stringValues() : List.<String>of()) {
+        if (OPTION.matcher(value).matches() && Files.notExists(Path.of(value))) {
+          throw new UnmatchedArgumentException(command, List.of(value));
+        }
+      }
+    }
   }
 
   private static <T> ITypeConverter<T> converter(Function<String, T> parser) {

@@ -1,5 +1,6 @@
 package org.decisiontrail.cli;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,7 @@ final class VerifyProofCommand extends Subcommand {
       fields.put("valid", true);
       proven.taskId().ifPresent(task -> fields.put("task_id", task));
       fields.put("positions", proven.positions());
-      fields.put("records", proven.records().stream().map(JsonForm::of).toList());
+      fields.put("records", Lists.transform(proven.records(), JsonForm::of));
       out.json(fields);
     } else {
       show(proven);

@@ -44,7 +44,10 @@ class LibraryGuideTest {
       record(trail);
       TrailPrivateKey key = sign(trail);
       verifyProveAndCopy(trail, copy);
-      erase(trail, key);
+      erase(
+          trail,
+          key,
+          trail.log().checkpoint(key, Anchor.file(folder.resolve("payments.checkpoint"))));
     }
   }
 
@@ -106,10 +109,10 @@ class LibraryGuideTest {
     assertThat(copy.get("refund-7/approval")).contains(proven);
   }
 
-  private static void erase(Trail trail, SigningKey key) {
+  private static void erase(Trail trail, SigningKey key, Checkpoint checkpoint) {
     Erasure order =
         Erasure.builder().taskId("refund-7").agentId("privacy").reason("request 19").build();
-    ErasureResult result = trail.erase(order, key);
+    ErasureResult result = trail.erase(order, key, checkpoint);
     result.remnants().ifPresent(System.out::println);
 
     assertThat(result.remnants()).isEmpty();

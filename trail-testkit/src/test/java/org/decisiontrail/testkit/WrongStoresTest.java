@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import java.util.List;
+import java.util.function.Function;
+import org.decisiontrail.spi.ForwardingStore;
+import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailStore;
+import org.decisiontrail.spi.Transaction;
 import org.decisiontrail.testkit.ListStore.Defect;
 import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -40,13 +45,62 @@ class WrongStoresTest {
     assertThat(failuresOf(wrong)).contains(promise + "()").hasSizeLessThanOrEqualTo(2);
   }
 
+  @Disabled("meant to fail; run by the enclosing test")
+  static class CarelessWrapper extends TrailStoreContract {
+    @Override
+    protected TrailStore newStore() {
+      TrailStore inner = new ListStore(Defect.NONE);
+      return new TrailStore() {
+        @Override
+        public <T> T read(Function<Snapshot, T> work) {
+          return inner.read(work);
+        }
+
+        @Override
+        public <T> T write(Function<Transaction, T> work) {
+          return inner.write(work);
+        }
+
+        @Override
+        public void close() {
+          inner.close();
+        }
+      };
+    }
+  }
+
+  @Disabled("run by the enclosing test")
+  static class ForwardingWrapper extends TrailStoreContract {
+    @Override
+    protected TrailStore newStore() {
+      return new ForwardingStore(new ListStore(Defect.NONE)) {};
+    }
+  }
+
+  @Test
+  void theSuiteFailsOnlyAWrapperThatForgetsWhoCommits() {
+    assertThat(failuresIn(CarelessWrapper.class))
+        .containsExactly("aStoreThatWrapsAnotherPassesOnWhetherItOwnsItsCommits()");
+    assertThat(failuresIn(ForwardingWrapper.class)).isEmpty();
+  }
+
+  @Test
+  void theForwardingStoreLeavesNoMethodToItsDefault() {
+    assertThat(ForwardingStore.class.getMethods())
+        .noneMatch(method -> method.getDeclaringClass().isInterface());
+  }
+
   private static List<String> failuresOf(Defect wrong) {
     defect = wrong;
+    return failuresIn(WrongStore.class);
+  }
+
+  private static List<String> failuresIn(Class<?> suite) {
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(selectClass(WrongStore.class))
+                .selectors(selectClass(suite))
                 .configurationParameter("junit.jupiter.conditions.deactivate", "*DisabledCondition")
                 .build(),
             listener);

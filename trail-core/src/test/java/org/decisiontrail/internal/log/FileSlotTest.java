@@ -1,0 +1,52 @@
+package org.decisiontrail.internal.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("slow")
+class FileSlotTest {
+  @TempDir Path folder;
+
+  @Test
+  void anAnchorThatAnotherProcessHoldsDelaysNoOtherAndIsGivenUpOn() throws Exception {
+    Path held = folder.resolve("held");
+    Path program =
+        Files.writeString(
+            folder.resolve("Hold.java"),
+            """
+        class Hold {
+          public static void main(String[] args) throws Exception {
+            new java.io.RandomAccessFile(args[0], "rw").getChannel().lock();
+            System.out.println();
+            System.in.read();
+          }
+        }""");
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process holder = new ProcessBuilder(java, program.toString(), held + ".lock").start();
+    try {
+      assertThat(holder.getInputStream().read()).isPositive();
+      CompletableFuture<Boolean> waiting =
+          CompletableFuture.supplyAsync(
+              () -> FileSlot.compareAndSet(held, Optional.empty(), "a", Duration.ofSeconds(3)));
+      Thread.sleep(300);
+
+      assertThat(FileSlot.compareAndSet(folder.resolve("free"), Optional.empty(), "b")).isTrue();
+      assertThat(waiting).isNotDone();
+      assertThatThrownBy(() -> waiting.get(20, TimeUnit.SECONDS))
+          .hasMessageContaining("another process held");
+      assertThat(held).doesNotExist();
+    } finally {
+      holder.destroyForcibly();
+    }
+  }
+}
