@@ -24,6 +24,18 @@
     <dependency>
       <groupId>org.decisiontrail</groupId>
       <artifactId>trail-mcp</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.modelcontextprotocol.sdk</groupId>
+          <artifactId>mcp-json-jackson3</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Core has Jackson 2, so this binding spares the jar a second Jackson. -->
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>2.2.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -27,13 +27,18 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp-core</artifactId>
       <version>${mcp.version}</version>
     </dependency>
+    <!-- The binding that Spring AI 2 uses. The other needs an older json-schema-validator. -->
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-json-jackson2</artifactId>
+      <artifactId>mcp-json-jackson3</artifactId>
       <version>${mcp.version}</version>
     </dependency>
     <!-- The SDK asks for a release candidate. -->

@@ -9,6 +9,7 @@ module org.decisiontrail.cli {
   requires com.google.common;
   requires info.picocli;
   requires java.logging;
+  requires java.management;
   requires java.naming;
   requires java.sql;
   requires jdk.unsupported;

@@ -6,6 +6,7 @@ module org.decisiontrail.mcp {
   requires transitive io.modelcontextprotocol.sdk.mcp.core;
   requires transitive org.decisiontrail.core;
   requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.databind;
   requires com.google.common;
   requires org.reactivestreams;
   requires reactor.core;

@@ -29,7 +29,16 @@ public final class Main {
     showOnlyOurWarnings(err);
     Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> err.failure(failure));
     Terminal terminal = new Terminal(System.in, out, err, System.getenv(), Main::onStopSignal);
-    System.exit(TrailCommand.run(terminal, args).code());
+    if (args.length > 0 && args[0].equals("mcp")) {
+      System.setOut(System.err); // A library's stray line would break the protocol.
+      JvmLog.moveToStandardError();
+    }
+    exit(TrailCommand.run(terminal, args));
+  }
+
+  @SuppressWarnings("SystemExitOutsideMain") // This is the class that has main.
+  static void exit(ExitStatus status) {
+    System.exit(status.code());
   }
 
   /** The JDK cannot ask this of standard error. The launcher can, and Linux shows it. */

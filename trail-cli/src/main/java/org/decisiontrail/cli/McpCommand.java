@@ -34,6 +34,15 @@ final class McpCommand extends Subcommand {
       description = "The keys whose checkpoints and erasures count.")
   List<Path> keyFiles = new ArrayList<>();
 
+  @Option(
+      names = "--max-reply",
+      paramLabel = "BYTES",
+      description =
+          "The most bytes in a reply's line, from "
+              + TrailTools.LEAST_MAX_REPLY
+              + " up. 40000 suits most hosts.")
+  @Nullable Long maxReply;
+
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
 
   McpCommand(Terminal terminal) {
@@ -45,6 +54,9 @@ final class McpCommand extends Subcommand {
     refuseIf(
         checkpointFile != null && keyFiles.isEmpty(),
         "--checkpoint needs --public-key: anyone can write a checkpoint");
+    refuseIf(
+        maxReply != null && maxReply < TrailTools.LEAST_MAX_REPLY,
+        "--max-reply is too small; the least is " + TrailTools.LEAST_MAX_REPLY);
     Database database =
         db.named()
             .orElseThrow(
@@ -58,10 +70,13 @@ final class McpCommand extends Subcommand {
       // Recording must not wait for the signer.
       terminal.err().warning(e.getMessage() + "; audit_verify_trail fails until that is mended");
     }
-    try (Trail trail = Trail.on(database.openOrCreate())) {
-      TrailTools.of(trail, () -> options(keys)).serve(terminal.in(), out.stream());
-    }
+    new McpSession(terminal).run(database, trail -> tools(trail, keys));
     return ExitStatus.FINE;
+  }
+
+  private TrailTools tools(Trail trail, Optional<TrustedKeys> keys) {
+    TrailTools tools = TrailTools.of(trail, () -> options(keys));
+    return maxReply == null ? tools : tools.maxReply(maxReply);
   }
 
   private VerifyOptions options(Optional<TrustedKeys> keys) {

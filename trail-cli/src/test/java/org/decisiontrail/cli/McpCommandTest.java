@@ -20,6 +20,18 @@ class McpCommandTest extends CommandFixture {
   }
 
   @Test
+  void maxReplyBoundsTheLineAndTooSmallAOneCreatesNoTrail() throws IOException {
+    trail("mcp --max-reply 8191").fails(2, "--max-reply", "8192");
+    assertThat(files()).isEmpty();
+    record("long", "x".repeat(50_000));
+    String list = VERIFY.replace("audit_verify_trail", "thought_record_list");
+
+    assertThat(piped(list, "mcp --max-reply 8192").fine("content_truncated").out())
+        .hasSizeLessThanOrEqualTo(8192);
+    assertThat(piped(list, "mcp").fine().out()).hasSizeGreaterThan(100_000);
+  }
+
+  @Test
   void itVerifiesAgainstItsCheckpoint() {
     importVectors();
     piped(VERIFY, "mcp --checkpoint {} --public-key {}", CHECKPOINT_4, PUB)

@@ -7,28 +7,27 @@ import com.google.common.io.Resources;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
 import io.modelcontextprotocol.spec.McpSchema.ServerCapabilities;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
 import io.modelcontextprotocol.spec.ProtocolVersions;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.decisiontrail.InvalidInputException;
-import org.decisiontrail.internal.json.JsonInput;
 import org.decisiontrail.internal.text.Printable;
-import org.decisiontrail.internal.text.Unicode;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -37,7 +36,7 @@ import reactor.core.publisher.Mono;
  * calls concurrently, and drops the answers that are still due when the input ends.
  */
 final class StdioServer {
-  private static final int MAX_LINE_BYTES = 64 << 20;
+  private static final String ROOM = "room";
 
   /** Takes the handler that the SDK gives to a transport. */
   private static final class Transport implements McpStatelessServerTransport {
@@ -63,62 +62,94 @@ final class StdioServer {
     }
   }
 
+  /** MCP leaves out an id that could not be read, where plain JSON-RPC has null. */
+  private record Reply(@Nullable Object id, String kind, Object body) {}
+
   private final McpJsonMapper mapper = McpJsonDefaults.getMapper();
   private final McpStatelessServerHandler handler;
+  private final Room room;
 
-  StdioServer(List<SyncToolSpecification> tools) throws IOException {
+  StdioServer(List<TrailTool> tools, Room room) throws IOException {
+    this.room = room;
     String version = Resources.toString(StdioServer.class.getResource("version.txt"), UTF_8);
     Transport transport = new Transport();
     McpServer.sync(transport)
         .serverInfo("decision-trail", version.strip())
         .capabilities(ServerCapabilities.builder().tools(false).build())
-        .tools(tools)
+        .tools(tools.stream().map(StdioServer::specification).toList())
         .validateToolInputs(false) // The library's own rules and messages apply.
+        .jsonSchemaValidator((schema, value) -> ValidationResponse.asValid(null))
         .immediateExecution(true)
         .build();
     handler = requireNonNull(transport.handler);
   }
 
+  private static SyncToolSpecification specification(TrailTool tool) {
+    return new SyncToolSpecification(
+        tool.definition(),
+        (context, request) -> tool.callWithoutText(request, (Room) context.get(ROOM)));
+  }
+
   void serve(InputStream in, OutputStream out) throws IOException {
     Lines lines = new Lines(in);
+    OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
     while (lines.next()) {
-      Object reply = replyToLine(lines);
-      if (reply != null) {
-        out.write(mapper.writeValueAsBytes(reply));
-        out.write('\n');
-        out.flush();
-      }
+      serveLine(lines, buffered);
     }
   }
 
-  private @Nullable Object replyToLine(InputStream line) throws IOException {
-    byte[] bytes = line.readNBytes(MAX_LINE_BYTES + 1);
-    Object message;
-    try {
-      if (bytes.length > MAX_LINE_BYTES) {
-        throw new InvalidInputException(
-            "the message is over the limit of 64 MiB; \"content\" may have up to 16 MiB");
-      }
-      String text = Unicode.decode(bytes, "the message").stripTrailing();
-      text = text.startsWith("\ufeff") ? text.substring(1) : text;
-      if (text.isEmpty()) {
-        return null;
-      }
-      message = JsonInput.parse(text);
-    } catch (InvalidInputException e) {
-      Envelope envelope =
-          Envelope.read(new SequenceInputStream(new ByteArrayInputStream(bytes), line));
-      String cause = String.valueOf(e.getMessage());
-      return envelope.id() != null && envelope.isToolCall()
-          ? reply(envelope.id(), "result", TrailTool.refusal(cause))
-          : error(envelope.id(), ErrorCodes.PARSE_ERROR, cause);
+  /** A method of its own, so that one reply is let go before the next line is read. */
+  private void serveLine(InputStream line, OutputStream out) throws IOException {
+    Reply reply = replyToLine(line);
+    if (reply == null) {
+      return;
     }
-    return message instanceof Map<?, ?> members
-        ? replyToMessage(members)
+    write("{\"jsonrpc\":\"2.0\",", out);
+    if (reply.id() != null) {
+      write("\"id\":", out);
+      JsonCopies.writePlain(reply.id(), out);
+      write(",", out);
+    }
+    write('"' + reply.kind() + "\":", out);
+    if (reply.body() instanceof CallToolResult result && result.structuredContent() != null) {
+      write("{\"content\":[{\"type\":\"text\",\"text\":\"", out);
+      JsonCopies.writeAsText(result.structuredContent(), out);
+      write("\"}],\"isError\":false,\"structuredContent\":", out);
+      JsonCopies.writePlain(result.structuredContent(), out);
+      write("}", out);
+    } else {
+      out.write(mapper.writeValueAsBytes(reply.body()));
+    }
+    write("}\n", out);
+    out.flush();
+  }
+
+  private static void write(String text, OutputStream out) throws IOException {
+    out.write(text.getBytes(UTF_8));
+  }
+
+  private @Nullable Reply replyToLine(InputStream line) throws IOException {
+    Message message = new Message(line);
+    Object value;
+    try {
+      value = message.parse();
+    } catch (InvalidInputException e) {
+      Envelope envelope = message.envelope();
+      Object id = envelope.id();
+      String cause = String.valueOf(e.getMessage());
+      return id != null && envelope.isToolCall() && canAnswer(id)
+          ? new Reply(id, "result", TrailTool.refusal(cause, roomBeside(id)))
+          : error(id, ErrorCodes.PARSE_ERROR, cause);
+    }
+    if (value instanceof Map<?, ?> members) {
+      return replyToMessage(members);
+    }
+    return Message.BLANK.equals(value)
+        ? null
         : error(null, ErrorCodes.INVALID_REQUEST, "expected one JSON object a line, and no batch");
   }
 
-  private @Nullable Object replyToMessage(Map<?, ?> message) {
+  private @Nullable Reply replyToMessage(Map<?, ?> message) {
     Object given = message.get("id");
     Object id = isId(given) ? given : null;
     if (!(message.get("method") instanceof String method)) {
@@ -136,41 +167,53 @@ final class StdioServer {
     if (!Objects.equals(message.get("jsonrpc"), "2.0")) {
       return error(id, ErrorCodes.INVALID_REQUEST, "\"jsonrpc\" is not \"2.0\"");
     }
+    if (!canAnswer(id)) {
+      return error(null, ErrorCodes.INVALID_REQUEST, "\"id\" is too long for the limit on a reply");
+    }
     return run(id, method, Objects.requireNonNullElse(message.get("params"), Map.of()));
   }
 
-  private Object run(Object id, String method, Object params) {
-    JSONRPCResponse response;
+  private Reply run(Object id, String method, Object params) {
+    Mono<JSONRPCResponse> answer;
     try {
       // The SDK takes fewer kinds of id than the protocol does, and has no use for the real one.
       JSONRPCRequest request = new JSONRPCRequest(method, 0, params);
-      response = requireNonNull(handler.handleRequest(McpTransportContext.EMPTY, request).block());
-    } catch (IllegalArgumentException e) {
-      // The SDK's message quotes the input, which may be content.
+      McpTransportContext context = McpTransportContext.create(Map.of(ROOM, roomBeside(id)));
+      answer = handler.handleRequest(context, request);
+    } catch (RuntimeException e) {
+      // Each JSON binding has its own exception, whose message quotes the input.
       return error(
           id, ErrorCodes.INVALID_PARAMS, "\"params\" does not fit " + Printable.quote(method));
     }
-    return response.error() == null
-        ? reply(id, "result", response.result())
-        : reply(id, "error", response.error());
+    // Unlike block(), join() is not failed by an interrupt after the call has taken effect.
+    JSONRPCResponse response = requireNonNull(answer.toFuture().join());
+    JSONRPCResponse.JSONRPCError error = response.error();
+    if (error == null) {
+      return new Reply(id, "result", response.result());
+    }
+    // The SDK quotes an unknown name, however long.
+    boolean fits =
+        roomBeside(id).holds(Arrays.asList(error.message(), String.valueOf(error.data())));
+    return fits ? new Reply(id, "error", error) : error(id, error.code(), error.message());
   }
 
   private static boolean isId(@Nullable Object id) {
     return id instanceof String || (id instanceof Number && !(id instanceof Double));
   }
 
-  private static Object error(@Nullable Object id, int code, String message) {
-    return reply(id, "error", new JSONRPCResponse.JSONRPCError(code, message));
+  private Room roomBeside(Object id) {
+    return room.less(Math.max(0, JsonCopies.plainSize(id) - Room.ID_BYTES));
   }
 
-  /** MCP leaves out an id that could not be read, where plain JSON-RPC has null. */
-  private static Object reply(@Nullable Object id, String kind, Object body) {
-    Map<String, Object> reply = new LinkedHashMap<>();
-    reply.put("jsonrpc", "2.0");
-    if (id != null) {
-      reply.put("id", id);
-    }
-    reply.put(kind, body);
-    return reply;
+  /** A call is run only if its answer is sure to fit. */
+  private boolean canAnswer(Object id) {
+    return roomBeside(id).bytes() >= Room.inLine(Room.LEAST_REPLY).bytes();
+  }
+
+  private Reply error(@Nullable Object id, int code, String message) {
+    return id == null || !canAnswer(id)
+        ? new Reply(null, "error", new JSONRPCResponse.JSONRPCError(code, room.message(message)))
+        : new Reply(
+            id, "error", new JSONRPCResponse.JSONRPCError(code, roomBeside(id).message(message)));
   }
 }

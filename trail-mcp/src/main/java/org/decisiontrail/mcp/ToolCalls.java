@@ -1,30 +1,26 @@
 package org.decisiontrail.mcp;
 
-import com.google.common.base.Utf8;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Query;
 import org.decisiontrail.Report;
 import org.decisiontrail.TaskReport;
+import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.VerificationResult;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.VerifyOptions;
-import org.decisiontrail.internal.json.Jcs;
 import org.decisiontrail.internal.json.JsonForm;
 import org.decisiontrail.internal.json.ThoughtJson;
 
 /** What each tool does: read its arguments, call the trail, and give the shared JSON form. */
 final class ToolCalls {
-  private static final long MAX_LISTING_BYTES = 64 << 20;
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("-?[0-9]{1,1000}(\\.0+)?");
 
   private final Trail trail;
   private final Supplier<VerifyOptions> options;
@@ -34,46 +30,32 @@ final class ToolCalls {
     this.options = options;
   }
 
-  Map<String, ?> record(Map<String, Object> arguments) {
-    return Map.of("record", JsonForm.of(trail.append(ThoughtJson.read(arguments))));
+  Map<String, ?> record(Map<String, Object> arguments, Room room) {
+    ThoughtRecord record = trail.append(ThoughtJson.read(arguments));
+    return Map.of("record", RecordPage.fit(record, room.beside(Map.of("record", Map.of()))));
   }
 
-  Map<String, ?> list(Map<String, Object> arguments) {
-    List<Object> records = new ArrayList<>();
-    AtomicLong bytes = new AtomicLong("{\"records\":[]}".length());
-    trail.forEach(
-        query(arguments),
-        record -> {
-          Object json = JsonForm.of(record);
-          long size = bytes.addAndGet(Utf8.encodedLength(Jcs.write(json)) + 1L);
-          // One record always passes, or no paging could get beyond it.
-          if (size > MAX_LISTING_BYTES && !records.isEmpty()) {
-            throw new InvalidInputException(
-                "the reply would be over 64 MiB; set \"limit\" to "
-                    + records.size()
-                    + " or less, and pass a page's last id as \"after\" for the next page");
-          }
-          records.add(json);
-        });
-    return Map.of("records", records);
+  Map<String, ?> list(Map<String, Object> arguments, Room room) {
+    return RecordPage.list(trail, query(arguments), room);
   }
 
-  Map<String, ?> verifyChain(Map<String, Object> arguments) {
-    Optional<String> taskId = ThoughtJson.text(arguments, "task_id");
+  Map<String, ?> verifyChain(Map<String, Object> arguments, Room room) {
+    Optional<String> taskId = taskId(arguments);
     long start = System.nanoTime();
     if (taskId.isPresent()) {
       TaskReport report = trail.verifyTask(taskId.get());
-      return verdict(JsonForm.of(report.chain()), report.chain(), report, start);
+      return Verdicts.fit(
+          verdict(JsonForm.of(report.chain()), report.chain(), report, start), room);
     }
     TrailReport report = trail.verify();
-    return verdict(JsonForm.chains(report), report.chains(), report, start);
+    return Verdicts.fit(verdict(JsonForm.chains(report), report.chains(), report, start), room);
   }
 
-  Map<String, ?> verifyTrail() {
-    return JsonForm.of(trail.verify(options.get()), false);
+  Map<String, ?> verifyTrail(Room room) {
+    return Verdicts.fit(JsonForm.of(trail.verify(options.get()), false), room);
   }
 
-  private static Map<String, ?> verdict(
+  private static Map<String, Object> verdict(
       Map<String, Object> json, VerificationResult chains, Report report, long start) {
     json.put("total_records", chains.recordCount());
     json.put("latency_ms", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
@@ -83,21 +65,41 @@ final class ToolCalls {
     return json;
   }
 
+  /** No task is blank, so a blank one would be found valid and empty whatever the trail held. */
+  private static Optional<String> taskId(Map<String, Object> arguments) {
+    return ThoughtJson.text(arguments, "task_id")
+        .filter(
+            id -> !id.chars().allMatch(c -> Character.isSpaceChar(c) || Character.isWhitespace(c)));
+  }
+
   private static Query query(Map<String, Object> arguments) {
     Query.Builder query = Query.builder();
-    ThoughtJson.text(arguments, "task_id").ifPresent(query::taskId);
+    taskId(arguments).ifPresent(query::taskId);
     ThoughtJson.text(arguments, "type").map(ThoughtType::parse).ifPresent(query::type);
     ThoughtJson.text(arguments, "after").ifPresent(query::after);
-    Object limit = arguments.get("limit");
-    if (limit instanceof Number number && number.doubleValue() % 1 == 0) {
-      query.limit((long) number.doubleValue()); // The cast saturates; longValue() would wrap.
-    } else if (limit != null) {
-      throw new InvalidInputException("\"limit\" is not a whole number");
+    Optional.ofNullable(arguments.get("limit")).map(ToolCalls::limit).ifPresent(query::limit);
+    Optional.ofNullable(arguments.get("newest_first"))
+        .map(ToolCalls::newestFirst)
+        .ifPresent(query::newestFirst);
+    return query.build();
+  }
+
+  /** The casts saturate, where longValue() would wrap. */
+  private static long limit(Object value) {
+    if (value instanceof Number number && number.doubleValue() % 1 == 0) {
+      return (long) number.doubleValue();
+    } else if (value instanceof String text && WHOLE_NUMBER.matcher(text).matches()) {
+      return (long) Double.parseDouble(text);
     }
-    Object newestFirst = arguments.get("newest_first");
-    if (newestFirst != null && !(newestFirst instanceof Boolean)) {
-      throw new InvalidInputException("\"newest_first\" is not true or false");
+    throw new InvalidInputException("\"limit\" is not a whole number");
+  }
+
+  private static boolean newestFirst(Object value) {
+    if (value instanceof Boolean flag) {
+      return flag;
+    } else if (value instanceof String text && text.matches("(?i)true|false")) {
+      return Boolean.parseBoolean(text);
     }
-    return query.newestFirst(Objects.equals(newestFirst, true)).build();
+    throw new InvalidInputException("\"newest_first\" is not true or false");
   }
 }

@@ -1,5 +1,7 @@
 package org.decisiontrail.mcp;
 
+import static java.util.Objects.requireNonNull;
+
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
 import java.util.Collections;
@@ -87,6 +89,35 @@ final class ToolDefinitions {
   private record Field(String name, Map<String, Object> schema, boolean required) {}
 
   private ToolDefinitions() {}
+
+  /**
+   * Returns a tool whose schema lets text through in each optional field. A server of the SDK's
+   * checks the schema before the tool can understand "2" or "".
+   */
+  static Tool lenient(Tool tool) {
+    Map<String, Object> schema = new LinkedHashMap<>(tool.inputSchema());
+    List<?> required = (List<?>) requireNonNull(schema.get("required"));
+    Map<Object, Object> properties = new LinkedHashMap<>();
+    ((Map<?, ?>) requireNonNull(schema.get("properties")))
+        .forEach(
+            (name, field) ->
+                properties.put(name, required.contains(name) ? field : orText((Map<?, ?>) field)));
+    schema.put("properties", properties);
+    return Tool.builder(tool.name(), schema)
+        .description(tool.description())
+        .annotations(tool.annotations())
+        .build();
+  }
+
+  private static Map<Object, Object> orText(Map<?, ?> field) {
+    Map<Object, Object> wider = new LinkedHashMap<>(field);
+    wider.computeIfPresent(
+        "type", (key, type) -> type.equals("string") ? type : List.of(type, "string"));
+    wider.computeIfPresent(
+        "enum",
+        (key, values) -> Stream.concat(((List<?>) values).stream(), Stream.of("")).toList());
+    return wider;
+  }
 
   private static Tool tool(String name, boolean readOnly, String description, Field... fields) {
     Map<String, Object> properties = new LinkedHashMap<>();

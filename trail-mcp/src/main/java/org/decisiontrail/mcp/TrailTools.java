@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Supplier;
+import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.TrailException;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.VerifyOptions;
@@ -22,15 +23,15 @@ import org.decisiontrail.core.VerifyOptions;
  * erases or signs, and the trail is never closed here.
  */
 public final class TrailTools {
-  private final List<TrailTool> tools;
+  /** The least limit that {@link #maxReply} takes, in bytes. */
+  public static final int LEAST_MAX_REPLY = Room.LEAST_REPLY;
 
-  private TrailTools(ToolCalls calls) {
-    tools =
-        List.of(
-            new TrailTool(ToolDefinitions.RECORD, calls::record),
-            new TrailTool(ToolDefinitions.LIST, calls::list),
-            new TrailTool(ToolDefinitions.VERIFY_CHAIN, calls::verifyChain),
-            new TrailTool(ToolDefinitions.VERIFY_TRAIL, arguments -> calls.verifyTrail()));
+  private final List<TrailTool> tools;
+  private final Room room;
+
+  private TrailTools(List<TrailTool> tools, Room room) {
+    this.tools = tools;
+    this.room = room;
   }
 
   /** Returns the tools of a trail that is verified with no checkpoint. */
@@ -45,8 +46,36 @@ public final class TrailTools {
    *     so that it can load the newest checkpoint
    */
   public static TrailTools of(Trail trail, Supplier<VerifyOptions> options) {
+    ToolCalls calls =
+        new ToolCalls(requireNonNull(trail, "trail"), requireNonNull(options, "options"));
     return new TrailTools(
-        new ToolCalls(requireNonNull(trail, "trail"), requireNonNull(options, "options")));
+        List.of(
+            new TrailTool(ToolDefinitions.RECORD, calls::record),
+            new TrailTool(ToolDefinitions.LIST, calls::list),
+            new TrailTool(ToolDefinitions.VERIFY_CHAIN, calls::verifyChain),
+            new TrailTool(
+                ToolDefinitions.VERIFY_TRAIL, (arguments, room) -> calls.verifyTrail(room))),
+        Room.UNBOUNDED);
+  }
+
+  /**
+   * Returns these tools with a limit on the whole line of each reply. A listing then stops early
+   * and says how to go on, content is cut and marked, and a verdict keeps its counts and puts
+   * broken tasks first. What is stored is never cut. 40,000 suits a host that refuses about 25,000
+   * tokens.
+   *
+   * <p>In a server of your own, the limit holds for these tools' results, if the request's id takes
+   * at most 256 bytes.
+   *
+   * @param bytes at least {@link #LEAST_MAX_REPLY}
+   * @throws InvalidInputException if it is less
+   */
+  public TrailTools maxReply(long bytes) {
+    if (bytes < LEAST_MAX_REPLY) {
+      throw new InvalidInputException(
+          "the limit on a reply is " + bytes + " bytes; the least is " + LEAST_MAX_REPLY);
+    }
+    return new TrailTools(tools, Room.inLine(bytes));
   }
 
   /** Returns the tools for the SDK's usual synchronous server. */
@@ -55,7 +84,8 @@ public final class TrailTools {
         .map(
             tool ->
                 new McpServerFeatures.SyncToolSpecification(
-                    tool.definition(), (exchange, request) -> tool.call(request)))
+                    ToolDefinitions.lenient(tool.definition()),
+                    (exchange, request) -> tool.call(request, room)))
         .toList();
   }
 
@@ -65,7 +95,8 @@ public final class TrailTools {
         .map(
             tool ->
                 new McpStatelessServerFeatures.SyncToolSpecification(
-                    tool.definition(), (context, request) -> tool.call(request)))
+                    ToolDefinitions.lenient(tool.definition()),
+                    (context, request) -> tool.call(request, room)))
         .toList();
   }
 
@@ -77,6 +108,6 @@ public final class TrailTools {
    * @throws IOException if a stream fails; a call whose answer was lost has still taken effect
    */
   public void serve(InputStream in, OutputStream out) throws IOException {
-    new StdioServer(statelessTools()).serve(in, out);
+    new StdioServer(tools, room).serve(in, out);
   }
 }

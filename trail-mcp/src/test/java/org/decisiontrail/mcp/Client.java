@@ -41,14 +41,26 @@ final class Client {
     return result(replies.get(0));
   }
 
+  /** Returns the one reply to a line, which must take at most so many bytes. */
+  static Map<String, Object> within(int bytes, TrailTools tools, String line) {
+    String output = output(tools, line.getBytes(UTF_8));
+    assertThat(output.getBytes(UTF_8).length).isLessThanOrEqualTo(bytes);
+    assertThat(output).hasLineCount(1);
+    return parse(output);
+  }
+
   static List<Map<String, Object>> exchange(TrailTools tools, byte[] input) {
+    return replies(output(tools, input));
+  }
+
+  static String output(TrailTools tools, byte[] input) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
       tools.serve(new ByteArrayInputStream(input), out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return replies(out.toString(UTF_8));
+    return out.toString(UTF_8);
   }
 
   static List<Map<String, Object>> replies(String output) {

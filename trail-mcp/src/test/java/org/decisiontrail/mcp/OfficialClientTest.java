@@ -46,6 +46,15 @@ class OfficialClientTest {
       assertThat(Client.json(call(client, "audit_verify_chain", Map.of("task_id", "t"))))
           .containsEntry("valid", true)
           .containsEntry("total_records", 1);
+      for (Map<String, Object> loose :
+          List.<Map<String, Object>>of(
+              Map.of("limit", "2", "newest_first", "true"),
+              Map.of("task_id", "", "type", "", "limit", "", "after", "", "newest_first", ""))) {
+        assertThat(Client.json(call(client, "thought_record_list", loose)))
+            .isEqualTo(Map.of("records", List.of(record)));
+      }
+      assertThat(Client.refusal(call(client, "thought_record_list", Map.of("tsak_id", ""))))
+          .contains("tsak_id");
       assertThat(Client.json(call(client, "audit_verify_trail", Map.of())))
           .containsEntry("valid", true);
       assertThat(Client.refusal(call(client, "thought_record_list", Map.of("limit", -1))))

@@ -133,6 +133,25 @@ class StdioServerTest {
   }
 
   @Test
+  void aLineOfTooManyValuesIsRefused() {
+    String line =
+        request(7, "thought_record", thought("HERE"))
+            .replace("\"HERE\"", "[" + "{},".repeat(100_000) + "{}]");
+
+    assertRefused(line.getBytes(UTF_8), "100,000 JSON values");
+  }
+
+  @Test
+  void aLongLineIsReadAsStrictlyAsAShortOne() {
+    String line = request(7, "thought_record", thought("\u00e9".repeat(5 << 20)));
+
+    assertRefused(line.getBytes(ISO_8859_1), "not UTF-8");
+    assertRefused(line.replace("\"type\"", "\"type\":\"plan\",\"type\"").getBytes(UTF_8), "twice");
+    assertThat(exchange(line.strip() + "{}").get(0)).containsKey("error");
+    assertThat(trail.list(Query.all())).isEmpty();
+  }
+
+  @Test
   void contentOverItsLimitIsRefusedByName() {
     String line = request(7, "thought_record", thought("x".repeat((16 << 20) + 1)));
     assertRefused(line.getBytes(UTF_8), "\"content\" is over the limit of 16 MiB");

@@ -1,5 +1,6 @@
 package org.decisiontrail.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.decisiontrail.mcp.Client.json;
@@ -49,6 +50,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrailToolsTest {
   private final TrailStore store = InMemoryStore.create();
@@ -95,9 +97,10 @@ class TrailToolsTest {
           thought_record | {"type":"plan","task_id":"t","agent_id":"a","content":"x","hash":""} | hash
           thought_record_list | {"limit":-1} | limit
           thought_record_list | {"limit":1.5} | limit
-          thought_record_list | {"limit":"1"} | limit
+          thought_record_list | {"limit":"1.5"} | limit
           thought_record_list | {"newest_first":"yes"} | newest_first
           thought_record_list | {"after":"nothing"} | after
+          thought_record_list | {"tsak_id":""} | tsak_id
           audit_verify_chain | {"task":"t"} | task
           audit_verify_chain | {"task_id":1} | task_id
           audit_verify_trail | {"task_id":"t"} | task_id
@@ -115,6 +118,10 @@ class TrailToolsTest {
           {} | [z0, a0, z1, a1]
           {"task_id":"z"} | [z0, z1]
           {"task_id":null,"type":"Decision"} | [z1, a1]
+          {"limit":"2","newest_first":"true"} | [a1, z1]
+          {"limit":"2","newest_first":"false"} | [z0, a0]
+          {"task_id":"","type":"","limit":"","after":"","newest_first":""} | [z0, a0, z1, a1]
+          {"task_id":" "} | [z0, a0, z1, a1]
           {"limit":0} | []
           {"limit":2.0,"after":"z0"} | [a0, z1]
           {"limit":18446744073709551617} | [z0, a0, z1, a1]
@@ -173,6 +180,69 @@ class TrailToolsTest {
         .containsKey("findings");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "  ", "\t", "\u00a0"})
+  void aBlankTaskIsLeftOutAndSoHidesNoEdit(String blank) {
+    appendTwoTasks();
+    serveCopy(row -> row.toBuilder().set(Column.CONTENT, new byte[0]).build());
+
+    assertThat(verifyChain(Map.of("task_id", blank)))
+        .containsEntry("valid", false)
+        .containsEntry("record_count", 4);
+  }
+
+  @Test
+  void anEmptyOptionIsLeftOutAndEmptyContentIsKept() {
+    Map<String, Object> thought = thought("");
+    thought.putAll(Map.of("id", "", "session_id", "", "prev_hash", ""));
+
+    assertThat(object(json(call("thought_record", thought)).get("record")))
+        .containsEntry("content", "")
+        .doesNotContainKey("session_id");
+  }
+
+  @Test
+  void aBoundedVerdictKeepsItsCountsAndPutsBrokenTasksFirst() {
+    IntStream.range(0, 1000).forEach(i -> append("r" + i, "t" + i, ThoughtType.PLAN));
+    serveCopy(
+        row ->
+            row.position() < 997 ? row : row.toBuilder().set(Column.CONTENT, new byte[0]).build());
+    tools = tools.maxReply(8192);
+
+    Map<String, Object> verdict = verifyChain(Map.of());
+
+    List<Map<String, Object>> tasks = objects(verdict.get("by_task"));
+    assertThat(tasks).extracting("task_id").startsWith("t997", "t998", "t999", "t0");
+    assertThat(objects(verdict.get("findings"))).hasSize(3);
+    assertThat(verdict)
+        .containsEntry("valid", false)
+        .containsEntry("record_count", 1000)
+        .containsEntry("broken_count", 3)
+        .containsEntry("task_count", 1000)
+        .containsEntry("by_task_omitted", 1000 - tasks.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 20_000})
+  void aVerdictOnManyForgedIdsFitsTheLeastReply(int idLength) {
+    IntStream.range(0, 200).forEach(i -> append("r" + i, "t" + i, ThoughtType.PLAN));
+    serveCopy(
+        row ->
+            row.toBuilder()
+                .set(Column.ID, ("x".repeat(idLength) + row.position()).getBytes(UTF_8))
+                .build());
+    tools = tools.maxReply(8192);
+
+    for (String tool : List.of("audit_verify_chain", "audit_verify_trail")) {
+      Map<String, Object> verdict =
+          json(Client.result(Client.within(8192, tools, Client.request(1, tool, Map.of()))));
+      assertThat(verdict).containsEntry("valid", false);
+      assertThat(object(verdict.getOrDefault("chains", verdict)))
+          .containsEntry("broken_count", 200);
+      assertThat((Integer) verdict.get("findings_omitted")).isPositive();
+    }
+  }
+
   @Test
   void aRemovedLastRecordLeavesTheChainsValidButNotTheTrail() {
     appendTwoTasks();
@@ -194,7 +264,7 @@ class TrailToolsTest {
     TrustedKeys keys = TrustedKeys.of(key.publicKey());
     Supplier<VerifyOptions> newest =
         () -> VerifyOptions.builder().checkpoint(Checkpoint.read(file, keys)).build();
-    TrailTools tools = TrailTools.of(trail, newest);
+    TrailTools tools = TrailTools.of(trail, newest).maxReply(40_000);
     Supplier<CallToolResult> verify = () -> Client.call(tools, "audit_verify_trail", Map.of());
 
     assertThat(refusal(verify.get())).contains(file.toString());

@@ -1,0 +1,71 @@
+package com.example.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.modelcontextprotocol.server.McpSyncServer;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import org.decisiontrail.core.InMemoryStore;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.mcp.TrailTools;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class HostTest {
+  private static final String START =
+      """
+      {"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
+      "capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+      {"jsonrpc":"2.0","method":"notifications/initialized"}
+      """;
+  private static final String LIST =
+      """
+      {"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"thought_record_list",\
+      "arguments":{"limit":"2"}}}
+      """;
+
+  private final Trail trail = Trail.on(InMemoryStore.create());
+
+  @BeforeEach
+  void record() {
+    trail.task("t").agent("a").plan("Check the order.");
+  }
+
+  @Test
+  void theStdioServerLists() throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+    TrailTools.of(trail).serve(new ByteArrayInputStream(LIST.getBytes(UTF_8)), out);
+
+    assertTrue(out.toString(UTF_8).contains("Check the order."));
+  }
+
+  @Test
+  void theSdksServerListsOnTheModulePath() throws IOException {
+    assertTrue(TrailTools.class.getModule().isNamed());
+    Pipe requests = Pipe.open();
+    Pipe replies = Pipe.open();
+    InputStream in = Channels.newInputStream(requests.source());
+    OutputStream out = Channels.newOutputStream(replies.sink());
+    McpSyncServer server = Host.start(trail, in, out);
+
+    try (OutputStream client = Channels.newOutputStream(requests.sink());
+        BufferedReader answers = new BufferedReader(Channels.newReader(replies.source(), UTF_8))) {
+      client.write(START.getBytes(UTF_8));
+      assertTrue(answers.readLine().contains("serverInfo"));
+      client.write(LIST.getBytes(UTF_8));
+      assertTrue(answers.readLine().contains("Check the order."));
+    } finally {
+      server.close();
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package org.decisiontrail.mcp;
+
+import com.google.common.base.Utf8;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.Query;
+import org.decisiontrail.ThoughtRecord;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.internal.json.JsonForm;
+import org.jspecify.annotations.Nullable;
+
+/** As many of a query's records as one reply holds. */
+final class RecordPage {
+  private static final long MAX_LISTING_BYTES = 64 << 20;
+  private static final String GO_ON =
+      "more records match: repeat the call with the last record's id as \"after\"";
+
+  /** The only way to end {@link Trail#forEach} early. */
+  private static final class Full extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Full() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final List<Map<String, @Nullable Object>> records = new ArrayList<>();
+  private Room left;
+
+  private RecordPage(Room room) {
+    long bytes = Math.min(room.bytes(), 2 * MAX_LISTING_BYTES);
+    left = new Room(bytes).beside(stoppedEarly());
+  }
+
+  static Map<String, ?> list(Trail trail, Query query, Room room) {
+    if (!room.isBounded()) {
+      return Map.of("records", whole(trail, query));
+    }
+    RecordPage page = new RecordPage(room);
+    try {
+      trail.forEach(query, page::add);
+      return Map.of("records", page.records);
+    } catch (Full e) {
+      return page.stoppedEarly();
+    }
+  }
+
+  /** Returns a record, with its content cut and marked if the whole does not fit. */
+  static Map<String, @Nullable Object> fit(ThoughtRecord record, Room room) {
+    Map<String, @Nullable Object> json = JsonForm.of(record);
+    if (room.holds(json)) {
+      return json;
+    }
+    String content = record.content().orElse("");
+    int contentBytes = Utf8.encodedLength(content);
+    if (!room.holds(withStart(json, content, "", contentBytes))) {
+      // A name that was cut would pass for another name.
+      List<String> names =
+          Stream.of("task_id", "agent_id", "session_id").filter(json::containsKey).toList();
+      names.forEach(json::remove);
+      json.put("omitted", names);
+    }
+    return room.holds(json)
+        ? json
+        : room.withStartOf(content, start -> withStart(json, content, start, contentBytes));
+  }
+
+  private static Map<String, @Nullable Object> withStart(
+      Map<String, @Nullable Object> record, String content, String start, int contentBytes) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>(record);
+    if (start.length() < content.length()) {
+      json.put("content", start);
+      json.put("content_truncated", true);
+      json.put("content_bytes", contentBytes);
+    }
+    return json;
+  }
+
+  /** A record is cut only if no page could hold it whole. */
+  private void add(ThoughtRecord record) {
+    if (!records.isEmpty() && !left.holds(JsonForm.of(record))) {
+      throw new Full();
+    }
+    Map<String, @Nullable Object> json = fit(record, left);
+    records.add(json);
+    left = left.beside(json);
+  }
+
+  private Map<String, ?> stoppedEarly() {
+    return ImmutableMap.of("records", records, "has_more", true, "note", GO_ON);
+  }
+
+  private static List<?> whole(Trail trail, Query query) {
+    List<ThoughtRecord> records = new ArrayList<>();
+    AtomicLong bytes = new AtomicLong("{\"records\":[]}".length());
+    trail.forEach(
+        query,
+        record -> {
+          long size = bytes.addAndGet(JsonCopies.canonicalSize(JsonForm.of(record)) + 1);
+          // One record always passes, or no paging could get beyond it.
+          if (size > MAX_LISTING_BYTES && !records.isEmpty()) {
+            throw new InvalidInputException(
+                "the reply would be over 64 MiB; set \"limit\" to "
+                    + records.size()
+                    + " or less, and pass a page's last id as \"after\" for the next page");
+          }
+          records.add(record);
+        });
+    // A view, since a map of each small record would double the memory.
+    return Lists.transform(records, JsonForm::of);
+  }
+}
