@@ -14,6 +14,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.decisiontrail.Thought;
@@ -146,6 +147,20 @@ class McpProcessTest extends CommandFixture {
     }
 
     assertThat(logged).isZero();
+  }
+
+  @Test
+  void theManualsOptionsKeepAWarningAtStartUpOffStandardOutput() throws Exception {
+    String manual = Files.readString(Path.of("../docs/mcp.md"));
+    List<String> options = new ArrayList<>();
+    Pattern.compile("\"(-X[^\"]+)\"")
+        .matcher(manual)
+        .results()
+        .forEach(option -> options.add(option.group(1)));
+    options.addAll(List.of("-XX:+UseSerialGC", "-Xmx64m", "-Xmn128m")); // The JVM warns of these.
+    start(options.toArray(String[]::new));
+
+    assertThat(ask(PING)).isEqualTo(PONG);
   }
 
   private static String call(String tool, String arguments) {

@@ -73,9 +73,10 @@ class MaxReplyTest {
         tools.statelessTools().get(1).callHandler().apply(McpTransportContext.EMPTY, list);
     JSONRPCResponse response = new JSONRPCResponse("2.0", LONG_ID, hosted, null);
     assertThat(hosted.isError()).isFalse();
-    assertThat(McpJsonDefaults.getMapper().writeValueAsBytes(response).length)
+    assertThat(McpJsonDefaults.getMapper().writeValueAsBytes(response).length).isLessThan(LEAST);
+    // Jackson 2 escapes the most, so it shows that little room is wasted.
+    assertThat(new ObjectMapper().writeValueAsBytes(response).length)
         .isBetween(LEAST - 500, LEAST - 1);
-    assertThat(new ObjectMapper().writeValueAsBytes(response).length).isLessThan(LEAST);
   }
 
   @ParameterizedTest
