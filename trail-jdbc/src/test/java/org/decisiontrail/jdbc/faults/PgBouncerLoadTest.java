@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.decisiontrail.core.Anchor;
 import org.decisiontrail.core.Trail;
@@ -90,13 +91,12 @@ class PgBouncerLoadTest {
     HikariDataSource pool = Stores.pool(url);
     pool.setMaximumPoolSize(4);
     pool.getConnection().close();
-    Background.start(
+    Background.thread(
         () -> {
           while (!pool.isClosed()) {
             pool.getHikariPoolMXBean().softEvictConnections();
-            Thread.sleep(250);
+            LockSupport.parkNanos(250_000_000);
           }
-          return true;
         });
     return pool;
   }
