@@ -9,10 +9,12 @@ import java.util.List;
 import org.decisiontrail.Finding;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.jdbc.testing.PgBouncer;
 import org.decisiontrail.jdbc.testing.PostgresServer;
 import org.decisiontrail.spi.Snapshot;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,7 +58,8 @@ class PostgresDeepCheckTest {
       ALTER TABLE thought_records RENAME TO kept; CREATE MATERIALIZED VIEW thought_records AS TABLE kept | thought_records is not an ordinary table
       DROP TABLE trail_head; CREATE VIEW trail_head AS SELECT 1 AS format, count(*) AS size FROM thought_records | trail_head is not an ordinary table
       ALTER TABLE thought_records RENAME TO kept; CREATE TABLE thought_records (LIKE kept) PARTITION BY RANGE (seq); ALTER TABLE thought_records ATTACH PARTITION kept DEFAULT | cannot keep ids unique
-      CREATE TABLE child () INHERITS (thought_records) | child inherits from thought_records
+      CREATE FOREIGN DATA WRAPPER {schema}; CREATE SERVER {schema} FOREIGN DATA WRAPPER {schema}; DROP TABLE trail_head; CREATE FOREIGN TABLE trail_head () SERVER {schema} | trail_head is not an ordinary table
+          CREATE TABLE child () INHERITS (thought_records) | child inherits from thought_records
       ALTER TABLE thought_records SET UNLOGGED | thought_records is unlogged
       ALTER TABLE thought_records ALTER agent_id TYPE name | column agent_id of thought_records is not text
       CREATE DOMAIN text AS text; ALTER TABLE thought_records ALTER type TYPE {schema}.text | column type of thought_records is not text
@@ -225,6 +228,30 @@ class PostgresDeepCheckTest {
     try (JdbcStore store = PostgresStore.open(PostgresServer.dataSource(auditorsUrl()))) {
       change("ALTER ROLE {auditor} NOLOGIN");
       assertThat(store.purgeErased().orElseThrow()).contains("dead rows", "could not be listed");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aStandbyBehindAPoolerIsCheckedAlike() {
+    try (PostgresServer primary = PostgresServer.start()) {
+      try (Trail written =
+          Trail.on(PostgresStore.openOrCreate(PostgresServer.dataSource(primary.url())))) {
+        written.appendAll(Thoughts.numbered(0, 5));
+      }
+      try (PostgresServer standby = primary.standby(false);
+          PgBouncer pooler = PgBouncer.start(standby);
+          TrailReader reader =
+              TrailReader.on(PostgresStore.open(PostgresServer.dataSource(pooler.url())))) {
+        assertThat(reader.verify(Thoughts.DEEP).findings()).isEmpty();
+        primary.execute("CREATE TABLE child () INHERITS (thought_records)");
+        standby.await("SELECT to_regclass('child') IS NOT NULL");
+        assertThat(reader.verify(Thoughts.DEEP).findings())
+            .singleElement()
+            .extracting(Finding::detail)
+            .asString()
+            .contains("child inherits");
+      }
     }
   }
 

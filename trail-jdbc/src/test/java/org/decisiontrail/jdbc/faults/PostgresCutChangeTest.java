@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.jdbc.PostgresStore;
 import org.decisiontrail.jdbc.testing.PostgresServer;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,26 +41,53 @@ class PostgresCutChangeTest {
     }
   }
 
+  @Test
+  void aCutInALongErasuresSecondTransactionKeepsTheFirstWhole(@TempDir Path folder)
+      throws IOException {
+    ChangeLedger ledger = new ChangeLedger(Change.ERASURE, folder, 13_400);
+    String url = PostgresServer.shared().newSchemaUrl();
+    ledger.prepare(url);
+    AtomicInteger updates = new AtomicInteger();
+    Outcome told =
+        makeThroughProxy(
+            ledger,
+            url,
+            request ->
+                request.contains("SET content = NULL") && updates.incrementAndGet() == 2
+                    ? CuttingProxy.Cut.REQUEST_LOST
+                    : CuttingProxy.Cut.NONE);
+    Tally tally = new Tally();
+    ledger.settle(url, told.kind(), tally);
+    assertThat(tally.count("unknown, some notes")).isOne();
+    tally.print("PostgreSQL erasure cut between its commits");
+  }
+
   /** Returns false if the change makes fewer requests. */
   private static boolean cutsAt(int nth, CuttingProxy.Cut cut, ChangeLedger ledger, Tally tally)
       throws IOException {
-    PostgresServer server = PostgresServer.shared();
-    String url = server.newSchemaUrl();
+    String url = PostgresServer.shared().newSchemaUrl();
     ledger.prepare(url);
     AtomicInteger left = new AtomicInteger(nth);
-    Outcome told;
-    try (CuttingProxy proxy = new CuttingProxy(server.port())) {
-      String proxied = url.replace(":" + server.port(), ":" + proxy.port()) + "&sslmode=disable";
-      try (Trail trail = Trail.on(PostgresStore.open(PostgresServer.dataSource(proxied)))) {
-        proxy.plan(request -> left.decrementAndGet() == 0 ? cut : CuttingProxy.Cut.NONE);
-        told = ledger.make(trail);
-      }
-    }
+    Outcome told =
+        makeThroughProxy(
+            ledger, url, request -> left.decrementAndGet() == 0 ? cut : CuttingProxy.Cut.NONE);
     if (left.get() > 0) {
       assertThat(told.isAcknowledged()).as("with no cut it gave %s", told).isTrue();
       return false;
     }
     ledger.settle(url, told.kind(), tally);
     return true;
+  }
+
+  private static Outcome makeThroughProxy(
+      ChangeLedger ledger, String url, Function<String, CuttingProxy.Cut> plan) throws IOException {
+    int port = PostgresServer.shared().port();
+    try (CuttingProxy proxy = new CuttingProxy(port)) {
+      String proxied = url.replace(":" + port, ":" + proxy.port()) + "&sslmode=disable";
+      try (Trail trail = Trail.on(PostgresStore.open(PostgresServer.dataSource(proxied)))) {
+        proxy.plan(plan);
+        return ledger.make(trail);
+      }
+    }
   }
 }

@@ -57,9 +57,7 @@ class SqliteChangeDiskTest {
     }
   }
 
-  /**
-   * Picks the commit's sync; in the long run, the last call of each run of like calls on a file.
-   */
+  /** Picks the commit's sync; in the long run, every call but a write that another follows. */
   private static List<Strace.Call> chosen(List<Strace.Call> calls) {
     if (!Tally.LONG) {
       // The log is synced for its header, and then for the commit.
@@ -70,13 +68,13 @@ class SqliteChangeDiskTest {
               .get(1));
     }
     return IntStream.range(0, calls.size())
-        .filter(
-            i ->
-                i + 1 == calls.size()
-                    || !calls.get(i).name().equals(calls.get(i + 1).name())
-                    || isOnLog(calls.get(i)) != isOnLog(calls.get(i + 1)))
+        .filter(i -> i + 1 == calls.size() || !isWrite(calls.get(i)) || !isWrite(calls.get(i + 1)))
         .mapToObj(calls::get)
         .toList();
+  }
+
+  private static boolean isWrite(Strace.Call call) {
+    return call.name().contains("write");
   }
 
   private static boolean isOnLog(Strace.Call call) {
@@ -90,7 +88,10 @@ class SqliteChangeDiskTest {
     Strace strace = new Strace(folder.resolve("strace.log"));
     List<Path> files = List.of(file, folder.resolve("trail.db-wal"), folder);
     List<String> worker = Child.java(folder, Worker.class, file, ledger.files);
-    try (Child child = new Child(strace.around(worker, CALLS, files, injection), new Ledger())) {
+    // The filter spares the child a stop at each of its other calls.
+    String[] options =
+        Stream.concat(Stream.of("--seccomp-bpf"), Stream.of(injection)).toArray(String[]::new);
+    try (Child child = new Child(strace.around(worker, CALLS, files, options), new Ledger())) {
       // With a reader's connection open, dropping the failed one does not clear the log.
       child.send("read");
       child.begin(ledger.change);
