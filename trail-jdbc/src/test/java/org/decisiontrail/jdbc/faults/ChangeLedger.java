@@ -26,10 +26,10 @@ import org.decisiontrail.spi.TrailStore;
 
 /** What a trail holds before and after a change, and the check that each fault in one ends with. */
 final class ChangeLedger {
-  private static final int RECORDS_PER_NOTE = 10_000;
+  private static final int ERASED_PER_COMMIT = 10_000;
 
-  /** How many records and notes there are, and how many records have lost their content. */
-  private record State(int records, int erased, int notes) {}
+  /** How many records there are, how many have lost their content, and whether there is a note. */
+  private record State(int records, int erased, boolean noted) {}
 
   final Change change;
   final Path files;
@@ -44,7 +44,7 @@ final class ChangeLedger {
     files = Files.createTempDirectory(folder, "change");
     thoughts = IntStream.range(0, records).mapToObj(ChangeLedger::thought).toList();
     int erased = (int) IntStream.range(0, records).filter(ChangeLedger::isSelected).count();
-    after = new State(records, erased, (erased + RECORDS_PER_NOTE - 1) / RECORDS_PER_NOTE);
+    after = new State(records, erased, true);
     before =
         new State(
             switch (change) {
@@ -53,7 +53,7 @@ final class ChangeLedger {
               case CATCH_UP -> records / 2;
             },
             0,
-            0);
+            false);
     key.write(files.resolve(Change.KEY));
     try (Trail source = stillClocked(InMemoryStore.create());
         OutputStream out = Files.newOutputStream(files.resolve(Change.SOURCE))) {
@@ -89,7 +89,7 @@ final class ChangeLedger {
         told
             + (found.equals(before)
                 ? ", absent"
-                : found.equals(after) ? ", whole" : ", some notes"));
+                : found.equals(after) ? ", whole" : ", some commits"));
     Outcome repeated = make(trail);
     assertThat(repeated.isAcknowledged()).as("repeating it gave %s", repeated).isTrue();
     check(trail, Outcome.Kind.ACKNOWLEDGED);
@@ -104,8 +104,8 @@ final class ChangeLedger {
       allowed.add(after);
     }
     if (change == Change.ERASURE && allowed.size() == 2) {
-      for (int notes = 1; notes < after.notes(); notes++) {
-        allowed.add(new State(after.records(), notes * RECORDS_PER_NOTE, notes));
+      for (int erased = ERASED_PER_COMMIT; erased < after.erased(); erased += ERASED_PER_COMMIT) {
+        allowed.add(new State(after.records(), erased, true));
       }
     }
     State found = read(trail);
@@ -120,10 +120,10 @@ final class ChangeLedger {
   private static State read(Trail trail) {
     int records = 0;
     int erased = 0;
-    int notes = 0;
+    boolean noted = false;
     for (ThoughtRecord record : trail.list(Query.all())) {
       if (record.taskId().equals("trail:erasures")) {
-        notes++;
+        noted = true;
         continue;
       }
       assertThat(record.id()).isEqualTo("r" + records);
@@ -134,7 +134,7 @@ final class ChangeLedger {
       }
       records++;
     }
-    return new State(records, erased, notes);
+    return new State(records, erased, noted);
   }
 
   /** With a clock that stands still, equal thoughts give equal hashes in every trail. */

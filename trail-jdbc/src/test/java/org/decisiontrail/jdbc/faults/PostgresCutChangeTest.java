@@ -47,19 +47,19 @@ class PostgresCutChangeTest {
     ChangeLedger ledger = new ChangeLedger(Change.ERASURE, folder, 13_400);
     String url = PostgresServer.shared().newSchemaUrl();
     ledger.prepare(url);
-    AtomicInteger updates = new AtomicInteger();
+    AtomicInteger commits = new AtomicInteger();
     Outcome told =
         makeThroughProxy(
             ledger,
             url,
             request ->
-                request.contains("SET content = NULL") && updates.incrementAndGet() == 2
+                request.matches("(?s).*\\bCOMMIT\\b.*") && commits.incrementAndGet() == 2
                     ? CuttingProxy.Cut.REQUEST_LOST
                     : CuttingProxy.Cut.NONE);
     Tally tally = new Tally();
     ledger.settle(url, told.kind(), tally);
-    assertThat(tally.count("unknown, some notes")).isOne();
-    tally.print("PostgreSQL erasure cut between its commits");
+    assertThat(tally.count("unknown, some commits")).isOne();
+    tally.print("PostgreSQL erasure cut at its second commit");
   }
 
   /** Returns false if the change makes fewer requests. */
