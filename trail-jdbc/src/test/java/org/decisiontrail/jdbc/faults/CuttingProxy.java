@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
@@ -73,6 +74,19 @@ final class CuttingProxy implements AutoCloseable {
     }
   }
 
+  /** A message is a type and a length. The login's has no type, and TLS's is not readable. */
+  private static boolean endsARequest(byte[] bytes, int count) {
+    if (!Character.isLetter(bytes[0])) {
+      return true;
+    }
+    int at = 0;
+    byte type = 0;
+    for (; at + 5 <= count; at += 1 + ByteBuffer.wrap(bytes).getInt(at + 1)) {
+      type = bytes[at];
+    }
+    return at == count && "PBDEC".indexOf(type) < 0;
+  }
+
   private final class Link {
     final Socket client;
     final Socket server;
@@ -80,6 +94,7 @@ final class CuttingProxy implements AutoCloseable {
     final Semaphore replied = new Semaphore(0);
     volatile boolean losesReply;
     volatile boolean silent;
+    boolean inStep = true;
 
     Link(Socket client, Socket server, Function<String, Cut> plan) throws IOException {
       this.client = client;
@@ -93,7 +108,7 @@ final class CuttingProxy implements AutoCloseable {
       byte[] buffer = new byte[1 << 16];
       try (client;
           server) {
-        for (int count; (count = client.getInputStream().read(buffer)) > 0; ) {
+        for (int count; (count = readRequest(buffer)) > 0; ) {
           Cut cut = plan.apply(new String(buffer, 0, count, ISO_8859_1));
           if (cut == Cut.SILENT_REQUEST || cut == Cut.SILENT_REPLY) {
             silent = true;
@@ -118,6 +133,17 @@ final class CuttingProxy implements AutoCloseable {
       } catch (IOException ignored) {
         // The other direction has closed the sockets.
       }
+    }
+
+    /** Reads on to the end of a request, so that a count of requests does not depend on timing. */
+    private int readRequest(byte[] buffer) throws IOException {
+      int count = client.getInputStream().read(buffer);
+      while (count > 0 && inStep && !endsARequest(buffer, count)) {
+        int more = client.getInputStream().read(buffer, count, buffer.length - count);
+        inStep = more > 0; // After a request too large for the buffer, bytes pass as they come.
+        count += Math.max(more, 0);
+      }
+      return count;
     }
 
     void forwardReplies() {
