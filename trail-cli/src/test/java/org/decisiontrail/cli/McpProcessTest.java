@@ -130,6 +130,9 @@ class McpProcessTest extends CommandFixture {
     assertThat(ask(call("thought_record", keys))).contains("unknown field");
     assertThat(ask(recording("[" + String.join(",", text, text, text, text) + "]")))
         .contains("not a string");
+    String textAsParams =
+        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"x\":[%1$s,%1$s,%1$s],\"params\":%1$s}";
+    assertThat(ask(textAsParams.formatted(text))).contains("-32602");
     assertThat(ask(PING.replace(":2,", ":" + text + ",")).length()).isGreaterThan(text.length());
   }
 

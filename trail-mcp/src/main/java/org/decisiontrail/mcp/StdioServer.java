@@ -22,7 +22,9 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +38,7 @@ import reactor.core.publisher.Mono;
  * calls concurrently, and drops the answers that are still due when the input ends.
  */
 final class StdioServer {
+  private static final int LONGEST_PARAM = 1 << 16;
   private static final String ROOM = "room";
 
   /** Takes the handler that the SDK gives to a transport. */
@@ -177,7 +180,7 @@ final class StdioServer {
     Mono<JSONRPCResponse> answer;
     try {
       // The SDK takes fewer kinds of id than the protocol does, and has no use for the real one.
-      JSONRPCRequest request = new JSONRPCRequest(method, 0, params);
+      JSONRPCRequest request = new JSONRPCRequest(method, 0, shortened(params));
       McpTransportContext context = McpTransportContext.create(Map.of(ROOM, roomBeside(id)));
       answer = handler.handleRequest(context, request);
     } catch (RuntimeException e) {
@@ -195,6 +198,31 @@ final class StdioServer {
     boolean fits =
         roomBeside(id).holds(Arrays.asList(error.message(), String.valueOf(error.data())));
     return fits ? new Reply(id, "error", error) : error(id, error.code(), error.message());
+  }
+
+  /**
+   * Cuts long strings outside a tool's arguments. None is of use there, and the SDK would copy one
+   * several times to say so.
+   */
+  private static @Nullable Object shortened(@Nullable Object value) {
+    if (value instanceof String text && text.length() > LONGEST_PARAM) {
+      return text.substring(0, LONGEST_PARAM);
+    } else if (value instanceof List<?> elements) {
+      List<@Nullable Object> copy = new ArrayList<>();
+      for (Object element : elements) {
+        copy.add(shortened(element));
+      }
+      return copy;
+    } else if (value instanceof Map<?, ?> members) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        Object given = member.getValue();
+        boolean isArguments = member.getKey().equals("arguments") && given instanceof Map;
+        copy.put(member.getKey(), isArguments ? given : shortened(given));
+      }
+      return copy;
+    }
+    return value;
   }
 
   private static boolean isId(@Nullable Object id) {
