@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Pattern;
-import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.core.ExportFile;
 import org.decisiontrail.internal.text.FileErrors;
@@ -75,7 +74,8 @@ record SqliteDatabase(Path file) implements Database {
           Files.exists(process)
               ? Files.getOwner(process).getName()
               : System.getProperty("user.name");
-      return !Files.getOwner(file).getName().equals(account);
+      // SQLite gives what root makes to the owner.
+      return !account.equals("root") && !Files.getOwner(file).getName().equals(account);
     } catch (IOException e) {
       return true; // Reading says what is wrong.
     }
@@ -85,10 +85,12 @@ record SqliteDatabase(Path file) implements Database {
   private Path creatable() {
 
     if (!Files.exists(file) && UNEXPANDED.matcher(file.toString()).find()) {
-      throw new InvalidInputException(
+      throw StorageException.nothingWritten(
           "no trail at "
               + Words.file(file)
-              + ", and none is started there: the path has a ~ or a variable that no shell has expanded (give the full path)");
+              + ", and none is started there: the path has a ~ or a variable"
+              + " that no shell has expanded (give the full path)",
+          null);
     }
     return file;
   }

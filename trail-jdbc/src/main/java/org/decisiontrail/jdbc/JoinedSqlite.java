@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.decisiontrail.InvalidInputException;
@@ -51,7 +52,8 @@ final class JoinedSqlite extends JoinedStore {
     }
     session.run("ROLLBACK");
     throw new InvalidInputException(
-        "the connection's transaction has ended, as it does after ON CONFLICT ROLLBACK or a full disk, so there is none to join (begin a new one)");
+        "the connection's transaction has ended, as it does after ON CONFLICT ROLLBACK or a full"
+            + " disk, so there is none to join (begin a new one)");
   }
 
   @Override
@@ -66,10 +68,14 @@ final class JoinedSqlite extends JoinedStore {
 
   @Override
   <T> T writeIn(Session session, Function<Transaction, T> work) throws SQLException {
+    return writeIn(session, Patience.LIMIT, work);
+  }
+
+  @Override
+  <T> T writeIn(Session session, Duration timeLeft, Function<Transaction, T> work)
+      throws SQLException {
     file.place.check();
-    // The transaction has begun, so only a write can take the lock. It must precede any read.
-    new Patience(errors, "write to")
-        .whileBusy(() -> session.update("UPDATE main.trail_head SET size = size"));
+    lock(session, timeLeft);
     noteUse.run();
     if (session.number("PRAGMA main.synchronous") < SYNCHRONOUS_FULL) {
       throw new InvalidInputException(
@@ -84,6 +90,19 @@ final class JoinedSqlite extends JoinedStore {
       return result;
     } finally {
       Session.closeQuietly(() -> session.run("PRAGMA main.secure_delete = " + found));
+    }
+  }
+
+  /** The transaction has begun, so only a write can take the lock. It must precede any read. */
+  private void lock(Session session, Duration timeLeft) throws SQLException {
+    // The connection's own waiting would outlast the limit, and cannot be interrupted.
+    long found = session.number("PRAGMA busy_timeout");
+    session.run("PRAGMA busy_timeout = 0");
+    try {
+      new Patience(errors, "write to", timeLeft, () -> "")
+          .whileBusy(() -> session.update("UPDATE main.trail_head SET size = size"));
+    } finally {
+      Session.closeQuietly(() -> session.run("PRAGMA busy_timeout = " + found));
     }
   }
 }

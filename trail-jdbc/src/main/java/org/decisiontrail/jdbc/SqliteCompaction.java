@@ -23,8 +23,10 @@ final class SqliteCompaction {
 
   /**
    * Takes a writing connection, with {@code secure_delete} on, which is to be closed afterwards.
+   * Returns how much of the time to wait is left.
    */
-  static void rewrite(Session session, Patience patience, SqlitePlace place) throws SQLException {
+  static Duration rewrite(Session session, Patience patience, SqlitePlace place)
+      throws SQLException {
     // The copy goes to a file that SQLite unlinks as it opens it. In memory it would be unbounded.
     session.run("PRAGMA temp_store = FILE");
     record Start(long schemaVersion, Duration timeLeft) {}
@@ -36,13 +38,15 @@ final class SqliteCompaction {
               session.run("VACUUM main");
               return now;
             });
-    patience.resumed(start.timeLeft()).whileBusy(() -> session.update("BEGIN IMMEDIATE"));
+    Patience rest = patience.resumed(start.timeLeft());
+    rest.whileBusy(() -> session.update("BEGIN IMMEDIATE"));
     place.check();
     // If it has moved further, another tool may have come between.
     if (session.number("PRAGMA main.schema_version") == start.schemaVersion() + 1) {
       listNodesLast(session);
     }
     session.update("COMMIT");
+    return rest.left();
   }
 
   private static void listNodesLast(Session session) throws SQLException {

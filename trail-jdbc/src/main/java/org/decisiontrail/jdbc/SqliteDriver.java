@@ -48,7 +48,8 @@ final class SqliteDriver {
 
   /** Refuses a caller's connection that is seen to come from another copy. */
   static void requireSameCopy(Connection connection) throws SQLException {
-    Class<?> theirs = connection.unwrap(Connection.class).getClass();
+    Class<?> theirs =
+        Objects.requireNonNullElse(connection.unwrap(Connection.class), connection).getClass();
     if (theirs.getName().startsWith("org.sqlite.")
         && !Objects.equals(theirs.getClassLoader(), driver().getClass().getClassLoader())) {
       throw new InvalidInputException(
@@ -68,6 +69,10 @@ final class SqliteDriver {
     } catch (SQLException e) {
       throw "Error opening connection".equals(e.getMessage()) ? notLoaded(e) : e;
     }
+  }
+
+  static void requireWorking() throws SQLException {
+    connect("jdbc:sqlite::memory:").close();
   }
 
   private static SQLException notLoaded(Throwable cause) {

@@ -68,7 +68,10 @@ final class SqliteFile {
       return existing(file);
     }
     try {
+      SqliteDriver.requireWorking(); // Without it, a new file could not be taken back.
       return found(file, SqliteCreation.create(file));
+    } catch (SQLException e) {
+      throw new SqliteErrors(file).failed("create", e);
     } catch (IOException e) {
       throw unreachable("create", file, e);
     }

@@ -70,6 +70,7 @@ final class SqliteSource implements TrailSource {
 
   private <T> T connected(Reading<T> work) {
     try {
+      file.place.check();
       Session locked = beginWithLocks();
       return locked == null ? withoutLocks(work) : runAndClose(locked, work, () -> {});
     } catch (SQLException e) {

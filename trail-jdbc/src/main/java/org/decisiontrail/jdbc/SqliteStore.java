@@ -54,7 +54,7 @@ public final class SqliteStore implements JdbcStore {
     SqliteFile file = SqliteFile.existingOrNew(path);
     try {
       return new SqliteStore(file, creation);
-    } catch (StorageException e) {
+    } catch (TrailException e) {
       if (file.isNew || file.place.isIntact()) {
         throw e;
       }
@@ -160,7 +160,7 @@ public final class SqliteStore implements JdbcStore {
    */
   @Override
   public Optional<String> purgeErased() {
-    return purge(false);
+    return purge(Patience.LIMIT, false);
   }
 
   /**
@@ -174,11 +174,7 @@ public final class SqliteStore implements JdbcStore {
    * @throws DamageException if SQLite finds the file corrupt
    */
   public Optional<String> compact() {
-    if (!awaitsFirstWrite()) {
-      SqliteWriter writing = writer("compact");
-      writing.compact(writing.patience("compact", Patience.LIMIT));
-    }
-    return purge(true);
+    return purge(awaitsFirstWrite() ? Patience.LIMIT : writer("compact").compact(), true);
   }
 
   /** Waits up to 30 seconds for the write under way, and closes the connections. */
@@ -193,7 +189,7 @@ public final class SqliteStore implements JdbcStore {
     }
   }
 
-  private Optional<String> purge(boolean justCompacted) {
+  private Optional<String> purge(Duration timeLeft, boolean justCompacted) {
     List<String> places = new ArrayList<>();
     String log =
         "in its write-ahead log or the file itself (%s); "
@@ -204,7 +200,7 @@ public final class SqliteStore implements JdbcStore {
       if (!awaitsFirstWrite()) {
         places.addAll(readers.connected(session -> SqliteRemnants.find(session, justCompacted)));
       }
-      if (!writing.truncateWal(writing.patience("purge", Patience.LIMIT))) {
+      if (!writing.truncateWal(writing.patience("purge", timeLeft))) {
         places.add(log.formatted("another connection is still reading or writing"));
       }
     } catch (SQLException | TrailException e) {

@@ -111,10 +111,12 @@ final class SqliteWriter {
     }
   }
 
-  void compact(Patience patience) {
+  /** Returns how much of the time to wait is left. */
+  Duration compact() {
+    Patience patience = patience("compact", Patience.LIMIT);
     enter("compact", patience);
     try {
-      SqliteCompaction.rewrite(connected(patience), patience, file.place);
+      return SqliteCompaction.rewrite(connected(patience), patience, file.place);
     } catch (SQLException e) {
       if (errors.isCorrupt(e)) {
         throw file.failed("compact", e);
@@ -218,7 +220,7 @@ final class SqliteWriter {
       return;
     }
     writing.run("PRAGMA shrink_memory"); // Forgets the cached pages.
-    if (SqliteTables.head(writing, errors).orElse(-1) < sizeAtCommit
+    if (SqliteTables.head(writing, errors).orElse(0) < sizeAtCommit
         || (now.size() < before.size()
             && !writing.texts("PRAGMA main.quick_check(thought_records)").equals(List.of("ok")))) {
       throw file.place.lose("it lost records, as when a backup is copied over its file,");
@@ -323,6 +325,8 @@ final class SqliteWriter {
       }
       fresh.number("PRAGMA main.schema_version"); // Opens the log, if the mode is new.
       file.watchSideFiles(fresh);
+      stampAtCommit = file.place.check();
+      sizeAtCommit = SqliteTables.head(fresh, errors).orElse(0);
       SqliteDriver.warnOfAnOldVersion(fresh);
       session = fresh;
       return true;

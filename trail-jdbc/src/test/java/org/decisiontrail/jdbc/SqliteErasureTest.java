@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +16,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.decisiontrail.Erasure;
+import org.decisiontrail.Finding;
+import org.decisiontrail.Reason;
 import org.decisiontrail.Thought;
 import org.decisiontrail.core.ErasureResult;
 import org.decisiontrail.core.Trail;
@@ -24,6 +28,7 @@ import org.decisiontrail.spi.TrailSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteErasureTest {
@@ -123,5 +128,99 @@ class SqliteErasureTest {
           .forEach(match -> markers.add(Integer.parseInt(match.group(1))));
     }
     return markers;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void afterAnotherToolsRewriteThePurgeSaysSoAndCompactingRemovesAllContent(boolean into)
+      throws Exception {
+    Path file = folder.resolve("trail.db");
+    Database database = new Database(Database.Kind.SQLITE, file.toString());
+    try (Trail trail = database.trail()) {
+      trail.appendAll(
+          IntStream.range(0, 300)
+              .mapToObj(i -> Thoughts.about("private", marker(i).repeat(1 + i % 100)).build())
+              .toList());
+      Thoughts.checkpoint(trail, folder);
+    }
+    database.execute(into ? "VACUUM INTO '" + file + "2'" : "VACUUM");
+    if (into) {
+      Files.move(Path.of(file + "2"), file, StandardCopyOption.REPLACE_EXISTING);
+    }
+    String nodes = database.text("SELECT count(*) FROM trail_nodes");
+
+    try (SqliteStore store = SqliteStore.open(file)) {
+      Trail trail = Trail.on(store);
+      ErasureResult result =
+          trail.erase(Thoughts.erasure().taskId("private").build(), Thoughts.KEY);
+      assertThat(markersOnDisk()).isNotEmpty();
+      assertThat(result.remnants().orElseThrow()).contains("another tool", "trail compact");
+      long before = Files.size(file);
+
+      assertThat(store.compact()).isEmpty();
+
+      assertThat(markersOnDisk()).isEmpty();
+      assertThat(Files.size(file)).isLessThan(before);
+      assertThat(store.purgeErased()).isEmpty();
+      assertThat(database.text("SELECT count(*) FROM trail_nodes")).isEqualTo(nodes);
+      trail.append(Thoughts.numbered(0));
+      assertThat(trail.verify(Thoughts.DEEP).findings())
+          .extracting(Finding::reason)
+          .doesNotContain(Reason.STORE_DAMAGED, Reason.HASH_MISMATCH);
+    }
+  }
+
+  @Test
+  void whatIsErasedAfterACompactionIsInNoFile() throws Exception {
+    try (SqliteStore store = SqliteStore.openOrCreate(folder.resolve("trail.db"))) {
+      Trail trail = Trail.on(store);
+      trail.appendAll(
+          IntStream.range(0, 2000)
+              .mapToObj(i -> Thoughts.about("private", marker(i).repeat(1 + i * 37 % 700)).build())
+              .toList());
+      assertThat(store.compact()).isEmpty();
+
+      assertThat(trail.erase(Thoughts.erasure().taskId("private").build(), Thoughts.KEY).remnants())
+          .isEmpty();
+      assertThat(markersOnDisk()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "true | AFTER UPDATE ON thought_records BEGIN INSERT INTO kept VALUES (OLD.content); END",
+        "true | AFTER INSERT ON Thought_Records BEGIN UPDATE kept SET value = new.[Content]; END",
+        "true | AFTER UPDATE ON trail_head BEGIN REPLACE INTO kept SELECT content FROM thought_records; END",
+        "false | AFTER UPDATE OF content ON thought_records BEGIN INSERT INTO kept VALUES (old.id); END",
+        "false | BEFORE UPDATE ON thought_records WHEN new.content IS NOT NULL BEGIN SELECT RAISE(ABORT, 'only insert into it'); END"
+      })
+  void onlyATriggerThatMayCopyContentIsNamed(boolean named, String trigger) {
+    Database database = Database.Kind.SQLITE.in(folder);
+    try (SqliteStore store = SqliteStore.openOrCreate(database.file())) {
+      database.execute("CREATE TABLE kept (value)", "CREATE TRIGGER keeper " + trigger);
+
+      assertThat(List.of(store.purgeErased(), store.compact()))
+          .extracting(remnants -> remnants.map(text -> text.contains("trigger \"keeper\"")))
+          .containsOnly(named ? Optional.of(true) : Optional.empty());
+    }
+  }
+
+  @Test
+  void compactingBesideAReaderAndAnotherStoreDisturbsNeither() {
+    Path file = folder.resolve("trail.db");
+    try (SqliteStore store = SqliteStore.openOrCreate(file);
+        Trail other = Trail.on(SqliteStore.open(file));
+        TrailSource reader = SqliteStore.openReadOnly(file)) {
+      other.appendAll(Thoughts.numbered(0, 300));
+      Optional<String> heldUp = reader.read(snapshot -> store.compact());
+      assertThat(heldUp.orElseThrow()).contains("still reading", "compact again");
+      assertThat(store.compact()).isEmpty();
+
+      other.append(Thoughts.numbered(300));
+      assertThat(Thoughts.ids(other)).hasSize(301);
+    }
   }
 }

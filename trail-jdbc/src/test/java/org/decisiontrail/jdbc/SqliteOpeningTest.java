@@ -188,7 +188,9 @@ class SqliteOpeningTest {
         trail.appendAll(Thoughts.numbered(3, 100));
       }
       reader.send("go on");
-      assertThat(reader.readLine()).contains("it changed meanwhile");
+      assertThat(reader.readLine())
+          .contains("it changed meanwhile")
+          .doesNotContain("nothing was written");
     }
   }
 

@@ -21,16 +21,20 @@ class SqliteFullDiskTest {
   @Test
   void aFullDiskLosesNothingAndAppendsGoOnOnceThereIsRoom(@TempDir Path folder) throws Exception {
     Path disk = Files.createDirectory(folder.resolve("disk"));
-    List<String> onSmallDisk =
-        List.of("unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT, disk.toString());
-    Programs.require(Stream.concat(onSmallDisk.stream(), Stream.of("true")).toArray(String[]::new));
-
-    List<String> command = new ArrayList<>(onSmallDisk);
+    List<String> command = onSmallDisk(disk);
     command.addAll(Child.java(folder, Rounds.class, disk));
     try (Child child = new Child(command, new Ledger())) {
       child.expectExit(0);
       System.out.println(child.await("Fault"));
     }
+  }
+
+  /** Returns the start of a command that sees a small disk at a folder. */
+  static List<String> onSmallDisk(Path disk) throws InterruptedException {
+    List<String> prefix =
+        List.of("unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT, disk.toString());
+    Programs.require(Stream.concat(prefix.stream(), Stream.of("true")).toArray(String[]::new));
+    return new ArrayList<>(prefix);
   }
 
   /** The test itself, since only this process sees the disk. */
