@@ -52,11 +52,13 @@ record SqliteDatabase(Path file) implements Database {
   }
 
   /** Opens the trail, or leaves its creation to the first write that commits. */
+  @Override
   public TrailStore openOrCreateOnWrite() {
     return SqliteStore.openOrCreateOnWrite(creatable());
   }
 
   /** Opens the trail for a signer, who caches tree nodes in it if this account may write it. */
+  @Override
   public TrailSource openToSign() {
     // A store keeps files beside the database, and another account's may be closed to the owner.
     return belongsToAnother(existing()) ? openReadOnly() : open();
