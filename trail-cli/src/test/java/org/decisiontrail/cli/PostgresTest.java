@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.decisiontrail.jdbc.testing.PgBouncer;
 import org.decisiontrail.jdbc.testing.PostgresServer;
 import org.junit.jupiter.api.Tag;
@@ -30,6 +31,34 @@ class PostgresTest extends CommandFixture {
     assertThat(trail("export").out()).isEqualTo(Files.readString(EXPORT));
     trail("verify --db {}", server.newSchemaUrl()).fails(3, "no trail");
     trail("erase --task refund-7 --key {} --agent a --reason r --yes", KEY).fine("Not all gone: ");
+  }
+
+  @Test
+  void anOperatorsOwnColumnMislinksNoRecord() {
+    PostgresServer server = PostgresServer.shared();
+    String schema = server.newSchema();
+    environment.put("TRAIL_DB", server.url() + "&currentSchema=" + schema);
+    record("r1", "x");
+    server.execute("ALTER TABLE " + schema + ".thought_records ADD task text");
+
+    record("r2", "y");
+
+    trail("verify --deep").fine("VALID: 2 records");
+  }
+
+  @Test
+  void theSampleIsRecordedSignedAndErasedBehindAPooler() {
+    PostgresServer server = PostgresServer.shared();
+    Path anchor = folder.resolve("anchor");
+    try (PgBouncer pooler = PgBouncer.start(server, "")) {
+      environment.put("TRAIL_DB", pooler.url() + "&currentSchema=" + server.newSchema());
+      trail("record --from ../interop/thoughts.jsonl").fine("Recorded 7 records");
+      trail("checkpoint --first --key {} --checkpoint {}", KEY, anchor).fine();
+      trail("erase --id r5 --key {} --checkpoint {} --agent a --reason r --yes", KEY, anchor)
+          .fine("of 1 record");
+      trail("compact").fails(2, "VACUUM FULL");
+      trail("verify --deep --checkpoint {} --public-key {}", anchor, PUB).fine("Anchored: 7 of 8");
+    }
   }
 
   @Test

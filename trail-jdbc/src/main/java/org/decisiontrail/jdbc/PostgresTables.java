@@ -148,11 +148,13 @@ final class PostgresTables extends Tables {
   public Map<String, byte[]> newestHashes(Set<String> taskIds) {
     // A range, not an equality: or the planner may walk the whole trail back to find a rare task.
     String sql =
-        "SELECT task, CASE WHEN octet_length(hash) <= "
+        "SELECT asked.task, CASE WHEN octet_length(hash) <= "
             + Column.HASH.maxBytes()
-            + " THEN hash ELSE '' END FROM unnest(?::text[]) AS task, LATERAL (SELECT hash FROM "
+            + " THEN hash ELSE '' END FROM unnest(?::text[]) AS asked (task),"
+            + " LATERAL (SELECT hash FROM "
             + schema.records()
-            + " WHERE task_id BETWEEN task AND task ORDER BY task_id DESC, seq DESC LIMIT 1) newest";
+            + " WHERE task_id BETWEEN asked.task AND asked.task"
+            + " ORDER BY task_id DESC, seq DESC LIMIT 1) newest";
     Object tasks = PostgresScan.storable(taskIds).toArray(String[]::new);
     return reading(
         () ->
