@@ -30,7 +30,7 @@ final class CompactCommand extends Subcommand {
     }
     long before;
     Optional<String> remnants;
-    try (SqliteStore store = (SqliteStore) database.open()) {
+    try (SqliteStore store = database.open()) {
       before = Files.size(database.file());
       remnants = store.compact();
     }

@@ -18,7 +18,4 @@ interface Database {
   default TrailSource openToSign() {
     return open();
   }
-
-  /** Returns true only if there is certainly no trail yet. */
-  boolean isAbsent();
 }

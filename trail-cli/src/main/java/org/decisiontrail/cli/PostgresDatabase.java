@@ -50,13 +50,9 @@ final class PostgresDatabase implements Database {
     return store.openOrCreate();
   }
 
+  @Override
   public TrailStore openOrCreateOnWrite() {
     return store.openOrCreateOnWrite();
-  }
-
-  @Override
-  public boolean isAbsent() {
-    return false;
   }
 
   private static InvalidInputException badUrl() {

@@ -42,7 +42,7 @@ record SqliteDatabase(Path file) implements Database {
   }
 
   @Override
-  public TrailStore open() {
+  public SqliteStore open() {
     return SqliteStore.open(existing());
   }
 
@@ -64,8 +64,7 @@ record SqliteDatabase(Path file) implements Database {
     return belongsToAnother(existing()) ? openReadOnly() : open();
   }
 
-  @Override
-  public boolean isAbsent() {
+  private boolean isAbsent() {
     return Files.notExists(file);
   }
 

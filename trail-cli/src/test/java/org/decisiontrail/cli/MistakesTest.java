@@ -55,6 +55,15 @@ class MistakesTest extends CommandFixture {
   }
 
   @Test
+  void anUnknownCollationOnOurColumnIsAFinding() throws SQLException {
+    sql(
+        "PRAGMA writable_schema = ON",
+        "UPDATE sqlite_master SET sql = replace(sql, 'task_id TEXT', 'task_id TEXT COLLATE odd') WHERE name = 'thought_records'");
+
+    trail("verify --deep").prints(1, "STORE_DAMAGED");
+  }
+
+  @Test
   void anErasureThatATriggerIgnoresIsRefusedWithNoNote() throws SQLException, IOException {
     sql("CREATE TRIGGER keep BEFORE UPDATE ON thought_records BEGIN SELECT RAISE(IGNORE); END");
 

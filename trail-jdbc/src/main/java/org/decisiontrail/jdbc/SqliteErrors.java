@@ -43,7 +43,10 @@ final class SqliteErrors extends Errors {
   @Override
   boolean isAltered(SQLException e) {
     return code(e) == ERROR
-        && (says(e, "no such table") || says(e, "no such column") || says(e, "has no column"));
+        && (says(e, "no such table")
+            || says(e, "no such column")
+            || says(e, "has no column")
+            || says(e, "no such collation sequence"));
   }
 
   @Override

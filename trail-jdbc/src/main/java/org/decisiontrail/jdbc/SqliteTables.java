@@ -39,7 +39,9 @@ final class SqliteTables extends Tables {
   private static final String NEWEST_HASH =
       "SELECT iif(typeof(hash) = 'text' AND octet_length(hash) <= "
           + Column.HASH.maxBytes()
-          + ", hash, '') FROM main.thought_records WHERE task_id = ? ORDER BY seq DESC LIMIT 1";
+          + ", hash, '') FROM main.thought_records WHERE task_id = ?1"
+          // The second test holds even if the column was given another collation.
+          + " AND task_id = ?1 COLLATE BINARY ORDER BY seq DESC LIMIT 1";
 
   /** Unlike a statement's own count, it includes what triggers change. */
   private static final String ALL_CHANGES = "SELECT total_changes()";
