@@ -56,6 +56,11 @@ public final class GroupCommit {
     }
   }
 
+  /** Rolls back, since even an empty commit would create a trail that awaits its first write. */
+  private static final class AllRefused extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
   private final CheckedStore store;
   private final Clock clock;
   private final Deque<Request> waiting = new ArrayDeque<>();
@@ -187,25 +192,32 @@ public final class GroupCommit {
   }
 
   private void write(Request leader, Supplier<List<Request>> onceLocked) {
-    store.write(
-        Duration.ofNanos(leader.nanosLeft()),
-        "retry with the same id",
-        transaction -> {
-          List<Request> group = onceLocked.get();
-          Linker linker =
-              new Linker(
-                  transaction, clock, Iterables.concat(Lists.transform(group, r -> r.drafts)));
-          for (Request request : group) {
-            try {
-              request.records = linker.link(request.drafts);
-              request.failure = null;
-            } catch (ConflictException | DamageException e) {
-              request.failure = e;
+    try {
+      store.write(
+          Duration.ofNanos(leader.nanosLeft()),
+          "retry with the same id",
+          transaction -> {
+            List<Request> group = onceLocked.get();
+            Linker linker =
+                new Linker(
+                    transaction, clock, Iterables.concat(Lists.transform(group, r -> r.drafts)));
+            for (Request request : group) {
+              try {
+                request.records = linker.link(request.drafts);
+                request.failure = null;
+              } catch (ConflictException | DamageException e) {
+                request.failure = e;
+              }
             }
-          }
-          linker.store();
-          return group;
-        });
+            if (group.stream().allMatch(request -> request.failure != null)) {
+              throw new AllRefused();
+            }
+            linker.store();
+            return group;
+          });
+    } catch (AllRefused e) {
+      // Each request has its own failure.
+    }
   }
 
   private static RuntimeException forNeighbour(Throwable failure) {
