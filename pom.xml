@@ -32,6 +32,8 @@
     <nullaway.version>0.14.4</nullaway.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
 
+    <!-- The launchers compile without the checks, so they name a folder of their own. -->
+    <trail.target>target</trail.target>
     <trail.long>false</trail.long>
     <excludedGroups>slow,long</excludedGroups>
   </properties>
@@ -133,6 +135,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${trail.target}</directory>
     <pluginManagement>
       <plugins>
         <plugin>

@@ -71,7 +71,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/trail.jar</outputFile>
+              <outputFile>${project.basedir}/target/trail.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>

@@ -63,7 +63,6 @@
             <configuration>
               <targetClasses>
                 <param>org.decisiontrail.internal.encoding.*</param>
-                <param>org.decisiontrail.internal.json.JcsOutput</param>
                 <param>org.decisiontrail.internal.log.*</param>
                 <param>org.decisiontrail.internal.note.*</param>
                 <param>org.decisiontrail.internal.tree.*</param>

@@ -18,4 +18,8 @@ module org.decisiontrail.cli {
 
   opens org.decisiontrail.cli to
       info.picocli;
+  opens org.decisiontrail.cli.command to
+      info.picocli;
+  opens org.decisiontrail.cli.database to
+      info.picocli;
 }

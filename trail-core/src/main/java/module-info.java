@@ -11,10 +11,7 @@ module org.decisiontrail.core {
   requires static org.jspecify;
 
   exports org.decisiontrail.core;
-  exports org.decisiontrail.internal.json to
-      org.decisiontrail.cli,
-      org.decisiontrail.mcp;
-  exports org.decisiontrail.internal.text to
+  exports org.decisiontrail.internal.shared to
       org.decisiontrail.cli,
       org.decisiontrail.mcp;
 }

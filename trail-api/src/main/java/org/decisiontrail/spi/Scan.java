@@ -73,7 +73,10 @@ public final class Scan {
     return new Scan(first, last, filters, true, needsContent);
   }
 
-  /** Returns this scan with leave to give an empty array for any content that is not null. */
+  /**
+   * Returns this scan without the need to load content. A row may then show only whether it has
+   * any: an empty array if so, null if not.
+   */
   public Scan skippingContent() {
     return new Scan(first, last, filters, descending, false);
   }

@@ -13,6 +13,9 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import org.decisiontrail.cli.terminal.Messages;
+import org.decisiontrail.cli.terminal.Output;
+import org.decisiontrail.cli.terminal.Terminal;
 
 /** Joins the command to its process: streams, environment, signals and logging. */
 public final class Main {
@@ -33,12 +36,7 @@ public final class Main {
       System.setOut(System.err); // A library's stray line would break the protocol.
       JvmLog.moveToStandardError();
     }
-    exit(TrailCommand.run(terminal, args));
-  }
-
-  @SuppressWarnings("SystemExitOutsideMain") // This is the class that has main.
-  static void exit(ExitStatus status) {
-    System.exit(status.code());
+    TrailCommand.run(terminal, args).exit();
   }
 
   /** The JDK cannot ask this of standard error. The launcher can, and Linux shows it. */

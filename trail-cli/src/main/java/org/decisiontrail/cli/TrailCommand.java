@@ -15,7 +15,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.ThoughtType;
-import org.decisiontrail.internal.text.FileErrors;
+import org.decisiontrail.cli.command.Commands;
+import org.decisiontrail.cli.command.Subcommand;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Output;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.view.Times;
+import org.decisiontrail.internal.shared.FileErrors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -85,20 +91,9 @@ final class TrailCommand {
     return status == ExitStatus.FINE ? ExitStatus.COULD_NOT_RUN : status;
   }
 
-  /** The JVM puts U+FFFD for bytes that the locale cannot decode, and the bytes are then lost. */
-  static void requireDecoded(String text, String what) {
-    if (text.indexOf('\uFFFD') >= 0) {
-      throw new InvalidInputException(
-          what
-              + " holds U+FFFD, which stands for bytes that this locale cannot decode. Use a UTF-8"
-              + " locale (LC_ALL=C.UTF-8), or give the text on standard input: \"-\" for content,"
-              + " \"--from -\" for a whole thought");
-    }
-  }
-
   private static ExitStatus parseAndRun(Terminal terminal, String[] args) throws IOException {
     for (int i = 0; i < args.length; i++) {
-      requireDecoded(args[i], "argument " + (i + 1));
+      Terminal.requireDecoded(args[i], "argument " + (i + 1));
     }
     List<CommandLine> commands;
     try {
@@ -129,24 +124,7 @@ final class TrailCommand {
   }
 
   private static CommandLine parser(Terminal terminal, String name) {
-    List<Subcommand> all =
-        List.of(
-            new DemoCommand(terminal),
-            new RecordCommand(terminal),
-            new GetCommand(terminal),
-            new ListCommand(terminal),
-            new TasksCommand(terminal),
-            new VerifyCommand(terminal),
-            new RequireCommand(terminal),
-            new ExportCommand(terminal),
-            new ImportCommand(terminal),
-            new KeygenCommand(terminal),
-            new CheckpointCommand(terminal),
-            new ProveCommand(terminal),
-            new VerifyProofCommand(terminal),
-            new EraseCommand(terminal),
-            new CompactCommand(terminal),
-            new McpCommand(terminal));
+    List<Subcommand> all = Commands.all(terminal);
     // Modelling the options of every subcommand would slow each start.
     List<Subcommand> named =
         all.stream()

@@ -1,4 +1,4 @@
-/** The {@code trail} command. Each subcommand parses, calls the library, and prints. */
+/** The {@code trail} command. This package starts it and parses its arguments. */
 @NullMarked
 package org.decisiontrail.cli;
 

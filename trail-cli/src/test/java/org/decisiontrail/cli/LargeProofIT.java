@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("slow")
 class LargeProofIT extends CommandFixture {
   private Run verify(Path proof, Shell shell) throws Exception {
-    shell.environment.put("JAVA_OPTS", "-Xmx" + (3 * Files.size(proof) >> 20) + "m");
+    shell.environment.put("JAVA_OPTS", "-Xmx" + ((3 * Files.size(proof)) >> 20) + "m");
     return shell.run(
         "trail verify-proof %s --public-key %s --json | tail -c 100".formatted(proof, PUB));
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import org.decisiontrail.StorageException;
+import org.decisiontrail.cli.database.SqliteDatabase;
 import org.decisiontrail.jdbc.SqliteStore;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailStore;

@@ -8,7 +8,7 @@ import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Tokens;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.note.VerifierKey;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.SavedText;
 import org.jspecify.annotations.Nullable;
 
 /**

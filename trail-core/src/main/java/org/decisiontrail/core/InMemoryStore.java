@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.internal.encoding.Rows;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;

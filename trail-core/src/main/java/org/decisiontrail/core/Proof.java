@@ -14,7 +14,7 @@ import java.util.List;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.log.ParsedProof;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.SavedText;
 import org.decisiontrail.spi.Row;
 
 /**

@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.Erasure;
-import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.Thought;
@@ -20,10 +19,11 @@ import org.decisiontrail.internal.erase.Eraser;
 import org.decisiontrail.internal.erase.Selection;
 import org.decisiontrail.internal.read.CheckedSource;
 import org.decisiontrail.internal.transfer.Importer;
-import org.decisiontrail.internal.verify.Refusals;
-import org.decisiontrail.internal.write.CheckedStore;
+import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.internal.write.Draft;
 import org.decisiontrail.internal.write.GroupCommit;
+import org.decisiontrail.internal.write.OwnRecords;
+import org.decisiontrail.internal.write.WritePath;
 import org.decisiontrail.spi.TrailSource;
 import org.decisiontrail.spi.TrailStore;
 import org.jspecify.annotations.Nullable;
@@ -38,16 +38,16 @@ import org.jspecify.annotations.Nullable;
  * TrailStore#waitLimit() limit} in all. The clock and the id source must not write to the trail.
  */
 public final class Trail extends TrailReader {
-  private final CheckedStore store;
-  private final Clock clock;
+  private final WritePath store;
+  private final OwnRecords own;
   private final GroupCommit commits;
   private final @Nullable Supplier<String> idSource;
 
-  private Trail(Builder builder, CheckedStore store) {
+  private Trail(Builder builder, WritePath store) {
     super(store);
     this.store = store;
-    clock = builder.clock;
-    commits = new GroupCommit(store, clock);
+    own = new OwnRecords(builder.clock, this::newId);
+    commits = new GroupCommit(store, builder.clock);
     idSource = builder.idSource;
   }
 
@@ -124,7 +124,7 @@ public final class Trail extends TrailReader {
    */
   public ErasureResult erase(Erasure erasure, SigningKey key) {
     Selection selection = select(erasure, key);
-    Eraser eraser = new Eraser(store, clock, this::newId);
+    Eraser eraser = new Eraser(store, own);
     return new ErasureResult(
         selection, eraser.erase(selection, erasure, TrailPublicKey.signerOf(key)));
   }
@@ -176,10 +176,7 @@ public final class Trail extends TrailReader {
 
   private void requireSameTrail(SigningKey key, Checkpoint checkpoint) {
     checkpoint.head().requireOriginOf(TrailPublicKey.signerOf(key));
-    Optional<Finding> finding = log().check(checkpoint).finding();
-    if (finding.isPresent()) {
-      throw Refusals.because(finding.get(), "nothing was erased");
-    }
+    Verifier.refuseOn(log().check(checkpoint).finding().orElse(null), "nothing was erased");
   }
 
   private Selection select(Erasure erasure, SigningKey key) {
@@ -222,7 +219,7 @@ public final class Trail extends TrailReader {
 
     /** Returns a trail that owns the store, and closes it. */
     public Trail build() {
-      return new Trail(this, new CheckedStore(store));
+      return new Trail(this, new WritePath(store));
     }
   }
 }

@@ -13,7 +13,8 @@ import org.decisiontrail.Query;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.log.Checkpointer;
-import org.decisiontrail.internal.log.Consistency;
+import org.decisiontrail.internal.log.Continuity;
+import org.decisiontrail.internal.log.Publisher;
 import org.decisiontrail.internal.log.RecordProver;
 import org.decisiontrail.internal.log.TaskProver;
 import org.decisiontrail.internal.note.VerifierKey;
@@ -91,10 +92,10 @@ public final class TrailLog {
    * It does not see an edit to an older record: {@link TrailReader#verify(Checkpoint)} does.
    */
   public CheckResult check(Checkpoint checkpoint) {
-    Consistency result =
+    Continuity result =
         source.read(
             snapshot ->
-                Consistency.check(snapshot, source.kind(), checkpoint.head(), Frontier.UNOBSERVED));
+                Continuity.check(snapshot, source.kind(), checkpoint.head(), Frontier.UNOBSERVED));
     return new CheckResult(result.finding(), Math.max(0, result.records() - checkpoint.size()));
   }
 
@@ -147,7 +148,7 @@ public final class TrailLog {
         source,
         TrailPublicKey.signerOf(key),
         trustedWith(key),
-        new Checkpointer.Slot(anchor::load, anchor::compareAndSet));
+        new Publisher(anchor::load, anchor::compareAndSet));
   }
 
   private Checkpoint checkpointOf(Checkpointer.Outcome outcome, SigningKey key) {

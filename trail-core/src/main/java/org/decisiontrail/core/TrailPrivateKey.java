@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.SeedKey;
-import org.decisiontrail.internal.text.DurableFiles;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.DurableFiles;
+import org.decisiontrail.internal.shared.SavedText;
 
 /** A signing key held in memory. Keep it away from whoever can write to the database. Immutable. */
 public final class TrailPrivateKey implements SigningKey {

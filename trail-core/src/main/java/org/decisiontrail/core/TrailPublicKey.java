@@ -7,8 +7,8 @@ import org.decisiontrail.internal.note.Ed25519;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Signer;
 import org.decisiontrail.internal.note.VerifierKey;
-import org.decisiontrail.internal.text.DurableFiles;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.DurableFiles;
+import org.decisiontrail.internal.shared.SavedText;
 import org.jspecify.annotations.Nullable;
 
 /** The named Ed25519 public key that an auditor holds, in the C2SP signed-note form. Immutable. */

@@ -23,8 +23,9 @@ import org.decisiontrail.internal.read.CheckedSource;
 import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.internal.transfer.Exporter;
 import org.decisiontrail.internal.verify.Checks;
+import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
-import org.decisiontrail.internal.write.CheckedStore;
+import org.decisiontrail.internal.write.WritePath;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailSource;
@@ -48,7 +49,7 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
   public static TrailReader on(TrailSource source) {
     requireNonNull(source, "source");
     return new TrailReader(
-        source instanceof TrailStore store ? new CheckedStore(store) : new CheckedSource(source));
+        source instanceof TrailStore store ? new WritePath(store) : new CheckedSource(source));
   }
 
   /** Returns the record that has an id. */
@@ -140,7 +141,7 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
 
   /** Verifies the whole trail in one pass, with options. */
   public final TrailReport verify(VerifyOptions options) {
-    return source.read(snapshot -> verifier(snapshot, options).trail());
+    return source.read(snapshot -> verifier(snapshot, options).verify(Scope.TRAIL));
   }
 
   /**
@@ -177,7 +178,10 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
     String taskId =
         query.taskId().orElseThrow(() -> new InvalidInputException("\"task_id\" is missing"));
     TaskReport report =
-        new Verifier(snapshot, source.kind(), Checks.trusting(trusted)).task(taskId);
+        TaskReport.of(
+            taskId,
+            new Verifier(snapshot, source.kind(), Checks.trusting(trusted))
+                .verify(Scope.task(taskId)));
     if (report.chain().recordCount() == 0) {
       Listing.refuseBlank(Column.TASK_ID, query.taskId());
     }

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.VerifierKey;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.SavedText;
 
 /**
  * One or more public keys whose signatures count: the current one and, after a rotation, the

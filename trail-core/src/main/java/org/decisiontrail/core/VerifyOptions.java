@@ -10,7 +10,7 @@ import java.util.function.LongConsumer;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.note.VerifierKey;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.internal.verify.Checks;
 import org.jspecify.annotations.Nullable;
 

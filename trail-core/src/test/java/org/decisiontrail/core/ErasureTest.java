@@ -24,12 +24,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.Erasure;
 import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.JsonForm;
 import org.decisiontrail.Query;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.TrailException;
 import org.decisiontrail.VerificationResult;
-import org.decisiontrail.internal.json.JsonForm;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.testing.EditableStore;
@@ -203,7 +203,7 @@ class ErasureTest {
     assertThat(trail.verifyTask("t1", KEYS).erasedRecords()).isEqualTo(3);
     assertThat(trail.verifyTask("t1", OTHER_KEYS).findingCount()).isEqualTo(3);
     assertThat(trail.require(Query.task("t1")).met()).isTrue();
-    assertThat(JsonForm.of(trail.verify(), false))
+    assertThat(JsonForm.summaryOf(trail.verify()))
         .containsEntry("erasure_signatures_checked", false);
   }
 

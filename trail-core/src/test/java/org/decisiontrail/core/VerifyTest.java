@@ -22,14 +22,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.JsonForm;
 import org.decisiontrail.Query;
 import org.decisiontrail.Reason;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.VerificationResult;
-import org.decisiontrail.internal.json.Jcs;
-import org.decisiontrail.internal.json.JsonForm;
+import org.decisiontrail.internal.shared.Jcs;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.testing.EditableStore;
 import org.decisiontrail.testing.MemoryAnchor;
@@ -85,7 +85,7 @@ class VerifyTest {
 
   @Test
   void c7AnEmptyTrailHasNoEntryAndOneTaskHasOne() {
-    assertThat(Jcs.write(JsonForm.chains(trail.verify())))
+    assertThat(Jcs.write(JsonForm.chainsOf(trail.verify())))
         .isEqualTo("{\"broken_count\":0,\"by_task\":[],\"record_count\":0,\"valid\":true}");
     grow(store, 2, 1);
     assertThat(trail.verify().byTask()).containsOnlyKeys("t0");

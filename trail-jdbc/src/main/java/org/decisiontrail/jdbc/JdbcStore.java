@@ -19,7 +19,7 @@ public sealed interface JdbcStore extends TrailStore permits SqliteStore, Postgr
    * @throws StorageException if the database cannot be reached, or cannot hold a trail
    */
   static JdbcStore openOrCreate(DataSource dataSource) {
-    return Databases.sqliteFile(requireNonNull(dataSource, "dataSource"))
+    return DataSources.sqliteFile(requireNonNull(dataSource, "dataSource"))
         .<JdbcStore>map(SqliteStore::openOrCreate)
         .orElseGet(() -> PostgresStore.openOrCreate(dataSource));
   }

@@ -11,6 +11,17 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
+import org.decisiontrail.jdbc.postgres.JoinedPostgres;
+import org.decisiontrail.jdbc.postgres.PostgresChanges;
+import org.decisiontrail.jdbc.postgres.PostgresErrors;
+import org.decisiontrail.jdbc.postgres.PostgresLock;
+import org.decisiontrail.jdbc.postgres.PostgresRemnants;
+import org.decisiontrail.jdbc.postgres.PostgresSchema;
+import org.decisiontrail.jdbc.postgres.PostgresSession;
+import org.decisiontrail.jdbc.postgres.PostgresTables;
+import org.decisiontrail.jdbc.postgres.PostgresTransactions;
+import org.decisiontrail.jdbc.postgres.PostgresWait;
+import org.decisiontrail.jdbc.sql.Errors;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
@@ -101,7 +112,7 @@ public final class PostgresStore implements JdbcStore {
   public <T> T read(Function<Snapshot, T> work) {
     requireOpen("read");
     if (!exists("read")) {
-      return work.apply(new PostgresAbsentTrail());
+      return work.apply(new NoRecords());
     }
     return transactions.read(
         "read", session -> PostgresTables.read(session, schema, BEGIN_READ, work));

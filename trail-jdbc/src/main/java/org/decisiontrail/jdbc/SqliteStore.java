@@ -7,17 +7,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailException;
-import org.decisiontrail.jdbc.SqliteWriter.Creation;
-import org.decisiontrail.spi.Row;
-import org.decisiontrail.spi.Scan;
+import org.decisiontrail.jdbc.sql.Session;
+import org.decisiontrail.jdbc.sqlite.JoinedSqlite;
+import org.decisiontrail.jdbc.sqlite.Patience;
+import org.decisiontrail.jdbc.sqlite.SqliteAccounts;
+import org.decisiontrail.jdbc.sqlite.SqliteFile;
+import org.decisiontrail.jdbc.sqlite.SqliteReaders;
+import org.decisiontrail.jdbc.sqlite.SqliteRemnants;
+import org.decisiontrail.jdbc.sqlite.SqliteSchema;
+import org.decisiontrail.jdbc.sqlite.SqliteSource;
+import org.decisiontrail.jdbc.sqlite.SqliteTables;
+import org.decisiontrail.jdbc.sqlite.SqliteWriter;
+import org.decisiontrail.jdbc.sqlite.SqliteWriter.Creation;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailSource;
 import org.decisiontrail.spi.TrailStore;
@@ -232,21 +239,5 @@ public final class SqliteStore implements JdbcStore {
           verb, "it is read-only to this account, which may not write its file or its folder");
     }
     return writer;
-  }
-
-  /** A trail whose tables await its first write. */
-  private static final class NoRecords implements Snapshot {
-    @Override
-    public OptionalLong size() {
-      return OptionalLong.of(0);
-    }
-
-    @Override
-    public void scan(Scan scan, Predicate<Row> visitor) {}
-
-    @Override
-    public List<String> findDamage() {
-      return List.of();
-    }
   }
 }

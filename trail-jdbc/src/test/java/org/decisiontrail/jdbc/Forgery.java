@@ -12,6 +12,7 @@ import java.util.List;
 import org.decisiontrail.Query;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.core.Trail;
+import org.decisiontrail.jdbc.sql.Session;
 
 /** What someone who may write the database and knows the format can do. */
 final class Forgery {

@@ -24,6 +24,7 @@ import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.core.Trail;
+import org.decisiontrail.jdbc.sql.Tables;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.TrailStore;

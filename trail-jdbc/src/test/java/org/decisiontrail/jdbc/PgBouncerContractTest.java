@@ -1,6 +1,7 @@
 package org.decisiontrail.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
+import org.decisiontrail.jdbc.sql.Session;
 import org.decisiontrail.jdbc.testing.PgBouncer;
 import org.decisiontrail.jdbc.testing.PostgresServer;
 import org.decisiontrail.spi.TrailStore;

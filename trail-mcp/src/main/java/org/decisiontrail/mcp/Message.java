@@ -23,8 +23,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Thought;
-import org.decisiontrail.internal.json.JsonInput;
-import org.decisiontrail.internal.text.Unicode;
+import org.decisiontrail.internal.shared.JsonInput;
+import org.decisiontrail.internal.shared.Unicode;
 import org.jspecify.annotations.Nullable;
 
 /**

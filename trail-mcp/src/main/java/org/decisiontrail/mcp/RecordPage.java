@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.JsonForm;
 import org.decisiontrail.Query;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.core.Trail;
-import org.decisiontrail.internal.json.JsonForm;
 import org.jspecify.annotations.Nullable;
 
 /** As many of a query's records as one reply holds. */

@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.decisiontrail.InvalidInputException;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 

@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.JsonForm;
 import org.decisiontrail.Query;
 import org.decisiontrail.Report;
 import org.decisiontrail.TaskReport;
@@ -15,8 +16,7 @@ import org.decisiontrail.TrailReport;
 import org.decisiontrail.VerificationResult;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.VerifyOptions;
-import org.decisiontrail.internal.json.JsonForm;
-import org.decisiontrail.internal.json.ThoughtJson;
+import org.decisiontrail.internal.shared.ThoughtJson;
 
 /** What each tool does: read its arguments, call the trail, and give the shared JSON form. */
 final class ToolCalls {
@@ -48,11 +48,11 @@ final class ToolCalls {
           verdict(JsonForm.of(report.chain()), report.chain(), report, start), room);
     }
     TrailReport report = trail.verify();
-    return Verdicts.fit(verdict(JsonForm.chains(report), report.chains(), report, start), room);
+    return Verdicts.fit(verdict(JsonForm.chainsOf(report), report.chains(), report, start), room);
   }
 
   Map<String, ?> verifyTrail(Room room) {
-    return Verdicts.fit(JsonForm.of(trail.verify(options.get()), false), room);
+    return Verdicts.fit(JsonForm.summaryOf(trail.verify(options.get())), room);
   }
 
   private static Map<String, Object> verdict(
@@ -60,7 +60,7 @@ final class ToolCalls {
     json.put("total_records", chains.recordCount());
     json.put("latency_ms", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
     if (!report.valid()) {
-      json.put("findings", JsonForm.findings(report));
+      json.put("findings", JsonForm.findingsOf(report));
     }
     return json;
   }

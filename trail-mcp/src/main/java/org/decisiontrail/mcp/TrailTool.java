@@ -14,8 +14,8 @@ import java.util.function.BiFunction;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailException;
-import org.decisiontrail.internal.json.Jcs;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Jcs;
+import org.decisiontrail.internal.shared.Printable;
 
 /** One tool, whichever kind of server holds it. Its action maps arguments to a JSON object. */
 record TrailTool(Tool definition, BiFunction<Map<String, Object>, Room, Map<String, ?>> action) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
-import org.decisiontrail.internal.json.JcsOutput;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.security.MessageDigest;
 import java.util.Arrays;
-import org.decisiontrail.internal.json.JcsOutput;
 import org.decisiontrail.internal.tree.Sha256;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;

@@ -1,41 +1,27 @@
 package org.decisiontrail.internal.erase;
 
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.Erasure;
 import org.decisiontrail.StorageException;
-import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
 import org.decisiontrail.internal.note.Signer;
 import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.internal.verify.ErasureNote;
-import org.decisiontrail.internal.write.CheckedStore;
 import org.decisiontrail.internal.write.Draft;
-import org.decisiontrail.internal.write.Linker;
+import org.decisiontrail.internal.write.OwnRecords;
+import org.decisiontrail.internal.write.WritePath;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Transaction;
 
 /** Carries out a selection, a transaction at a time, with a signed note for each chunk. */
-public final class Eraser {
+public record Eraser(WritePath store, OwnRecords own) {
   /** Long enough for a writer in another process, which polls for the lock, to get it. */
   private static final long PAUSE_MILLIS = 50;
-
-  private final CheckedStore store;
-  private final Clock clock;
-  private final Supplier<String> ids;
-
-  /** Takes what stamps and names the erasure records. */
-  public Eraser(CheckedStore store, Clock clock, Supplier<String> ids) {
-    this.store = store;
-    this.clock = clock;
-    this.ids = ids;
-  }
 
   /** Erases, and returns where erased content may remain. */
   public Optional<String> erase(Selection selection, Erasure erasure, Signer signer) {
@@ -71,29 +57,16 @@ public final class Eraser {
     List<Draft> drafts = new ArrayList<>();
     for (Selection.Chunk chunk : chunks) {
       String note = ErasureNote.sign(chunk.positions(), chunk.digest(), erasure.reason(), signer);
-      drafts.add(
-          new Draft(
-              ids.get(),
-              Draft.IdOrigin.ID_SOURCE,
-              ThoughtType.DECISION,
-              ErasureNote.TASK,
-              erasure.agentId(),
-              null,
-              note,
-              null));
+      drafts.add(own.draft(ThoughtType.DECISION, ErasureNote.TASK, erasure.agentId(), note));
     }
     store.write(
-        store.waitLimit(),
         "repeat the erasure",
         transaction -> {
           for (Selection.Chunk chunk : chunks) {
             requireSameHistory(transaction, chunk);
             transaction.erase(chunk.positions().toArray());
           }
-          Linker linker = new Linker(transaction, clock, drafts);
-          List<ThoughtRecord> records = linker.link(drafts);
-          linker.store();
-          return records;
+          return own.append(transaction, drafts);
         });
   }
 

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.Erasure;
-import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.internal.encoding.Rows;
@@ -25,7 +24,7 @@ import org.decisiontrail.internal.verify.ErasureNote;
 import org.decisiontrail.internal.verify.Erasures;
 import org.decisiontrail.internal.verify.Inspection;
 import org.decisiontrail.internal.verify.PositionSet;
-import org.decisiontrail.internal.verify.Refusals;
+import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
@@ -72,8 +71,10 @@ public final class Selection {
     signedByThisKey = Suppliers.memoize(() -> new Erasures(snapshot, 0, Set.of(key)));
     // Any key's erasure counts here, so that a new key can sign again what an old one erased.
     new Verifier(snapshot, SourceKind.TRAIL, Checks.trusting(Set.of()))
-        .listen(this::consider)
-        .chainsOf(wholeChains(snapshot));
+        .requireIntact(
+            new Scope(wholeChains(snapshot), this::isSelected, false),
+            "a broken record is evidence, so " + REFUSED,
+            this::consider);
     endTransaction();
     if (erased + signedAgain + skipped == 0) {
       Listing.refuseBlank(Column.TASK_ID, erasure.taskId());
@@ -124,14 +125,8 @@ public final class Selection {
     return Scan.all().where(Column.TASK_ID, tasks);
   }
 
-  private void consider(Inspection inspection, @Nullable Finding finding) {
+  private void consider(Inspection inspection) {
     Row row = inspection.row();
-    if (!isSelected(row)) {
-      return;
-    }
-    if (finding != null) {
-      throw Refusals.because(finding, "a broken record is evidence, so " + REFUSED);
-    }
     if (row.position() < 0) {
       throw new DamageException(Rows.name(row) + " was planted; " + REFUSED);
     }

@@ -1,13 +1,12 @@
 package org.decisiontrail.internal.log;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.encoding.RecordHasher;
 import org.decisiontrail.internal.encoding.Rows;
@@ -20,11 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** A record of a proof, at its position, with its path to the root. */
 record Entry(Row row, List<byte[]> path) {
   /** Returns a row's entry, given the hash of every subtree that its path needs. */
-  static Entry of(Row row, TreeHead checkpoint, Map<Subtree, byte[]> hashes) {
-    return new Entry(
-        row,
-        InclusionPath.of(
-            row.position(), checkpoint.size(), subtree -> requireNonNull(hashes.get(subtree))));
+  static Entry of(Row row, TreeHead checkpoint, Function<Subtree, byte[]> hashes) {
+    return new Entry(row, InclusionPath.of(row.position(), checkpoint.size(), hashes));
   }
 
   /** Returns whether the path leads from the record's recomputed leaf to a checkpoint's root. */

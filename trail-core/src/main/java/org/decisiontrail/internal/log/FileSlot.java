@@ -12,10 +12,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.internal.note.Note;
-import org.decisiontrail.internal.text.DurableFiles;
-import org.decisiontrail.internal.text.FileErrors;
-import org.decisiontrail.internal.text.Printable;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.DurableFiles;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.shared.SavedText;
 
 /** A text in a file, replaced by compare-and-set: safe between processes, and across a crash. */
 public final class FileSlot {

@@ -44,7 +44,8 @@ final class NodeCache implements Frontier.Observer {
   /** Saves what it can: a signer may have no right to write. */
   void save(TrailStore store) {
     try {
-      // Children go before their parents, so the next checkpoint makes good a save cut short.
+      // Children go before their parents, so if a save is cut short, the next checkpoint fills the
+      // gap.
       for (List<TreeNode> some : Iterables.partition(nodes.values(), NODES_PER_WRITE)) {
         store.write(
             transaction -> {

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.decisiontrail.UntrustedException;
-import org.decisiontrail.internal.json.JsonInput;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.note.VerifierKey;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.JsonInput;
+import org.decisiontrail.internal.shared.SavedText;
 import org.decisiontrail.spi.Row;
 
 /** A proof of either kind, well-formed but not yet trusted. */

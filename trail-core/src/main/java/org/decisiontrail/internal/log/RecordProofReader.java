@@ -15,10 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.encoding.Rows;
-import org.decisiontrail.internal.json.JsonInput;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Tokens;
 import org.decisiontrail.internal.note.TreeHead;
+import org.decisiontrail.internal.shared.JsonInput;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 

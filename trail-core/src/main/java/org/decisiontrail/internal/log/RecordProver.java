@@ -2,7 +2,6 @@ package org.decisiontrail.internal.log;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.encoding.RecordHasher;
@@ -41,15 +40,14 @@ public final class RecordProver {
     // The record's own leaf is read again so that, with no cache, one scan serves the whole path.
     List<Subtree> needed = new ArrayList<>(InclusionPath.needs(row.position(), checkpoint.size()));
     needed.add(new Subtree(0, row.position()));
-    for (boolean useCache : List.of(true, false)) {
-      Map<Subtree, byte[]> hashes =
-          new StoredTree(snapshot, Frontier.UNOBSERVED).read(needed, useCache);
-      if (hashes != null) {
-        Entry entry = Entry.of(row, checkpoint, hashes);
-        if (entry.isIn(checkpoint, hasher)) {
-          return new RecordProof(entry, checkpoint);
-        }
-      }
+    Entry entry =
+        new StoredTree(snapshot, Frontier.UNOBSERVED)
+            .build(
+                needed,
+                hashes -> Entry.of(row, checkpoint, hashes),
+                built -> built.isIn(checkpoint, hasher));
+    if (entry != null && entry.isIn(checkpoint, hasher)) {
+      return new RecordProof(entry, checkpoint);
     }
     throw new DamageException(
         "the records are not those that the checkpoint signed; verify the trail against it");

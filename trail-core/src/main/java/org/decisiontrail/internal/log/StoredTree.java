@@ -1,5 +1,7 @@
 package org.decisiontrail.internal.log;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -8,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.decisiontrail.internal.encoding.RecordHasher;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.tree.Frontier;
@@ -29,10 +33,27 @@ final class StoredTree {
   }
 
   /**
-   * Returns the hashes of subtrees that do not overlap, or null if a row that is needed is gone or
-   * malformed.
+   * Builds something from the hashes of subtrees that do not overlap: from the cache if that gives
+   * a right result, or else from the records alone, right or not.
+   *
+   * @return null if a row that is needed is gone or malformed
    */
-  @Nullable Map<Subtree, byte[]> read(List<Subtree> subtrees, boolean useCache) {
+  <T> @Nullable T build(
+      List<Subtree> subtrees,
+      Function<Function<Subtree, byte[]>, T> builder,
+      Predicate<T> isRight) {
+    T built = null;
+    for (boolean useCache : List.of(true, false)) {
+      Map<Subtree, byte[]> hashes = read(subtrees, useCache);
+      built = hashes == null ? null : builder.apply(subtree -> requireNonNull(hashes.get(subtree)));
+      if (built != null && isRight.test(built)) {
+        break;
+      }
+    }
+    return built;
+  }
+
+  private @Nullable Map<Subtree, byte[]> read(List<Subtree> subtrees, boolean useCache) {
     Map<Subtree, byte[]> hashes = new HashMap<>();
     Queue<Subtree> missing = new PriorityQueue<>(Comparator.comparingLong(Subtree::start));
     for (Subtree subtree : subtrees) {

@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.encoding.Rows;
-import org.decisiontrail.internal.json.Jcs;
 import org.decisiontrail.internal.note.Tokens;
 import org.decisiontrail.internal.note.TreeHead;
+import org.decisiontrail.internal.shared.Jcs;
 import org.decisiontrail.spi.Row;
 import org.jspecify.annotations.Nullable;
 

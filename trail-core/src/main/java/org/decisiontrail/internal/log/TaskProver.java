@@ -10,25 +10,22 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
-import org.decisiontrail.TrailReport;
 import org.decisiontrail.internal.encoding.RecordForm;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Signer;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.note.VerifierKey;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.internal.tree.Frontier;
 import org.decisiontrail.internal.tree.Subtree;
 import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.Inspection;
-import org.decisiontrail.internal.verify.Refusals;
+import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.TrailSource;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the proof of one task. The signer vouches that no record is left out, so they come from a
@@ -67,10 +64,10 @@ public final class TaskProver {
     checkpoint.requireOriginOf(signer);
     TaskProver prover = new TaskProver(taskId, checkpoint, ROOM_BESIDE_THE_NOTES);
     Checks checks = new Checks(List.of(checkpoint), trusted, false, count -> {});
-    TrailReport report =
-        source.read(
-            snapshot -> new Verifier(snapshot, source.kind(), checks).listen(prover::add).trail());
-    Refusals.requireValid(report, REFUSED);
+    source.read(
+        snapshot ->
+            new Verifier(snapshot, source.kind(), checks)
+                .requireIntact(Scope.TRAIL, REFUSED, prover::add));
     if (prover.rows.isEmpty()) {
       throw new InvalidInputException(
           "the checkpoint covers no record of the task " + Printable.quote(taskId));
@@ -79,10 +76,7 @@ public final class TaskProver {
     return new TaskProof(prover.entries(), checkpoint, statement);
   }
 
-  void add(Inspection inspection, @Nullable Finding finding) {
-    if (finding != null) {
-      throw Refusals.because(finding, REFUSED);
-    }
+  void add(Inspection inspection) {
     if (tree.size() == checkpoint.size()) {
       return;
     }
@@ -114,6 +108,8 @@ public final class TaskProver {
   private List<Entry> entries() {
     Iterator<byte[]> edge = tree.hashes().iterator();
     Subtree.covering(0, tree.size()).forEach(subtree -> hashes.put(subtree, edge.next()));
-    return rows.stream().map(row -> Entry.of(row, checkpoint, hashes)).toList();
+    return rows.stream()
+        .map(row -> Entry.of(row, checkpoint, subtree -> requireNonNull(hashes.get(subtree))))
+        .toList();
   }
 }

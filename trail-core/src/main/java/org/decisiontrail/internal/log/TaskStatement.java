@@ -2,11 +2,11 @@ package org.decisiontrail.internal.log;
 
 import java.util.List;
 import org.decisiontrail.InvalidInputException;
-import org.decisiontrail.internal.json.Jcs;
 import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Signer;
 import org.decisiontrail.internal.note.Tokens;
 import org.decisiontrail.internal.note.TreeHead;
+import org.decisiontrail.internal.shared.Jcs;
 
 /** The signer's word on how many records of a task a checkpoint covers. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.decisiontrail.InvalidInputException;
-import org.decisiontrail.internal.text.Unicode;
+import org.decisiontrail.internal.shared.Unicode;
 
 /** What a public and a private key are both written as: {@code name+id+base64(0x01, key)}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Set;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.UntrustedException;
-import org.decisiontrail.internal.text.Printable;
-import org.decisiontrail.internal.text.Unicode;
+import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.shared.Unicode;
 
 /** A C2SP signed note, well-formed but not yet trusted. Immutable. */
 public final class Note {
@@ -61,16 +61,26 @@ public final class Note {
     return new Note(whole, what, firstLine);
   }
 
-  /** Signs a text that ends in LF, and checks the signature: a key service may have another key. */
-  public static String sign(String text, Signer signer) {
-    VerifierKey key = signer.key();
-    byte[] signature = signer.function().apply(text.getBytes(UTF_8));
+  /** Returns the note of a text that ends in LF. */
+  public static String sign(String text, NoteSigner signer) {
+    return text + '\n' + lineOf(text, signer);
+  }
+
+  /** Returns this note with one more signature. */
+  public Note signedBy(NoteSigner signer) {
+    return parse(whole + lineOf(text, signer), what);
+  }
+
+  /** Checks the signature too, since a key service may have another key. */
+  private static String lineOf(String text, NoteSigner signer) {
+    NoteVerifier key = signer.key();
+    byte[] signature = signer.sign(text.getBytes(UTF_8));
     if (!key.verifies(text.getBytes(UTF_8), signature)) {
       throw new UntrustedException(
           "the signing key made a signature that its own public key does not accept");
     }
     String signed = Tokens.base64(Bytes.concat(HexFormat.of().parseHex(key.id()), signature));
-    return text + '\n' + SIGNATURE_START + key.name() + ' ' + signed + '\n';
+    return SIGNATURE_START + key.name() + ' ' + signed + '\n';
   }
 
   /** Returns the note with its signatures. */
@@ -88,17 +98,16 @@ public final class Note {
    *
    * @throws UntrustedException if a signature that names a trusted key is bad
    */
-  public Set<VerifierKey> signers(Set<VerifierKey> trusted) {
-    Set<VerifierKey> signers = new HashSet<>();
+  public <K extends NoteVerifier> Set<K> signers(Set<K> trusted) {
+    Set<K> signers = new HashSet<>();
     byte[] message = text.getBytes(UTF_8);
     for (Line line : signatures) {
       // Two keys can share a name and an id, which has only four bytes.
-      List<VerifierKey> named =
+      List<K> named =
           trusted.stream()
               .filter(key -> key.name().equals(line.name()) && key.id().equals(line.keyId()))
               .toList();
-      List<VerifierKey> good =
-          named.stream().filter(key -> key.verifies(message, line.signature())).toList();
+      List<K> good = named.stream().filter(key -> key.verifies(message, line.signature())).toList();
       if (good.isEmpty() && !named.isEmpty()) {
         throw new UntrustedException(
             what + " has a bad signature by " + label(line) + ": it was changed after signing");

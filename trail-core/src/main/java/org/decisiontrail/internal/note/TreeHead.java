@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Set;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.UntrustedException;
-import org.decisiontrail.internal.text.Printable;
-import org.decisiontrail.internal.text.SavedText;
+import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.shared.SavedText;
 
 /** A C2SP checkpoint: a note that gives a trail's name, size and root hash. Never changed. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.

@@ -11,7 +11,7 @@ import org.decisiontrail.internal.tree.Sha256;
 import org.jspecify.annotations.Nullable;
 
 /** A named Ed25519 public key. Immutable. */
-public final class VerifierKey {
+public final class VerifierKey implements NoteVerifier {
   static final int ID_BYTES = 4;
   private static final int MAX_NAME_BYTES = 1024;
   private static final String WHAT = "the public key";
@@ -46,16 +46,18 @@ public final class VerifierKey {
     return key;
   }
 
-  /** Returns the name, which is the trail's. */
+  @Override
   public String name() {
     return name;
   }
 
-  String id() {
+  @Override
+  public String id() {
     return id;
   }
 
-  boolean verifies(byte[] message, byte[] signature) {
+  @Override
+  public boolean verifies(byte[] message, byte[] signature) {
     return Ed25519.verify(key, message, signature);
   }
 

@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
-import org.decisiontrail.internal.text.FileErrors;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailSource;
 

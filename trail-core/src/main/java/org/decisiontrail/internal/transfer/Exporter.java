@@ -6,9 +6,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.encoding.JcsOutput;
 import org.decisiontrail.internal.encoding.RecordForm;
-import org.decisiontrail.internal.json.JcsOutput;
-import org.decisiontrail.internal.text.FileErrors;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
@@ -32,15 +33,14 @@ public final class Exporter {
               }
             });
     TrailReport report =
-        verifier
-            .listen(
-                (inspection, finding) -> {
-                  Row row = inspection.row();
-                  RecordForm.WHOLE.write(
-                      inspection.malformation() == null ? row : readablePart(row), out);
-                  out.raw(LINE_END);
-                })
-            .trail();
+        verifier.verify(
+            Scope.TRAIL,
+            (inspection, finding) -> {
+              Row row = inspection.row();
+              RecordForm.WHOLE.write(
+                  inspection.malformation() == null ? row : readablePart(row), out);
+              out.raw(LINE_END);
+            });
     out.flush();
     try {
       buffered.flush();

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
-import org.decisiontrail.Finding;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.TrailException;
 import org.decisiontrail.TrailReport;
@@ -17,15 +16,14 @@ import org.decisiontrail.internal.encoding.RecordHasher;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.Inspection;
-import org.decisiontrail.internal.verify.Refusals;
+import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
-import org.decisiontrail.internal.write.CheckedStore;
+import org.decisiontrail.internal.write.WritePath;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.TrailSource;
 import org.decisiontrail.spi.Transaction;
-import org.jspecify.annotations.Nullable;
 
 /** Copies a source into a store that is empty or a prefix of it, verifying it on the way. */
 public final class Importer {
@@ -54,14 +52,13 @@ public final class Importer {
   }
 
   /** Copies in one transaction, which only a source with no finding lets commit. */
-  public static Outcome copy(TrailSource source, CheckedStore store, Checks checks) {
+  public static Outcome copy(TrailSource source, WritePath store, Checks checks) {
     List<Outcome> committed = new ArrayList<>(1);
     try {
       source.read(
           snapshot ->
               committed.add(
                   store.write(
-                      store.waitLimit(),
                       "repeat the import",
                       target ->
                           new Importer(target, !checks.trusted().isEmpty(), store.ownsCommit())
@@ -76,8 +73,9 @@ public final class Importer {
   }
 
   private Outcome copy(Verifier verifier) {
-    TrailReport report = verifier.listen(this::add).trail();
-    Refusals.requireValid(report, "the source has this finding, so " + REFUSED);
+    TrailReport report =
+        verifier.requireIntact(
+            Scope.TRAIL, "the source has this finding, so " + REFUSED, this::add);
     flush();
     if (next < held) {
       throw new ConflictException(
@@ -89,10 +87,7 @@ public final class Importer {
     return new Outcome(held, next - held, erased, report);
   }
 
-  private void add(Inspection inspection, @Nullable Finding finding) {
-    if (finding != null) {
-      throw Refusals.because(finding, "the source has this finding, so " + REFUSED);
-    }
+  private void add(Inspection inspection) {
     Row row = inspection.row();
     if (row.position() != next) {
       throw new DamageException("the source has no record at position " + next + "; " + REFUSED);

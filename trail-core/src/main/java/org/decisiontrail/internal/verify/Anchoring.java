@@ -7,13 +7,14 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import org.decisiontrail.Finding;
 import org.decisiontrail.Reason;
+import org.decisiontrail.TrailReport;
 import org.decisiontrail.internal.note.Tokens;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.tree.Frontier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the tree from the rows of a pass, and holds it against checkpoints as it grows. */
-public final class Anchoring {
+public final class Anchoring implements StreamCheck {
   private final Queue<TreeHead> pending =
       new PriorityQueue<>(Comparator.comparingLong(TreeHead::size));
   private final Findings findings;
@@ -64,7 +65,9 @@ public final class Anchoring {
         .build();
   }
 
-  void add(byte @Nullable [] leafHash) {
+  @Override
+  public void row(Inspection inspection, @Nullable Finding finding) {
+    byte[] leafHash = inspection.leafHash();
     if (pending.isEmpty()) {
       return;
     }
@@ -77,12 +80,13 @@ public final class Anchoring {
     compareDue();
   }
 
-  /** Reports checkpoints that the rows never reached, and returns how many records are anchored. */
-  long finish() {
+  /** Reports checkpoints that the rows never reached, and how many records are anchored. */
+  @Override
+  public void finish(TrailReport.Builder report) {
     pending.stream()
         .max(Comparator.comparingLong(TreeHead::size))
         .ifPresent(largest -> findings.add(truncated(largest, rows)));
-    return anchored;
+    report.anchoredRecords(anchored);
   }
 
   private void compareDue() {

@@ -6,7 +6,7 @@ import org.decisiontrail.Finding;
 import org.decisiontrail.Reason;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.internal.encoding.Rows;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 

@@ -3,6 +3,7 @@ package org.decisiontrail.internal.verify;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.decisiontrail.TrailReport;
+import org.decisiontrail.VerificationResult;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.spi.Column;
@@ -28,7 +29,13 @@ final class TaskChains {
   }
 
   void addTo(TrailReport.Builder report) {
-    chains.forEach((taskId, chain) -> report.task(taskId, chain.result()));
+    chains.forEach(
+        (taskId, chain) -> {
+          VerificationResult result = chain.result();
+          if (result.recordCount() > 0) {
+            report.task(taskId, result);
+          }
+        });
   }
 
   private Chain start(String taskId) {

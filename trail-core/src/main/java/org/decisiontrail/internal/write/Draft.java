@@ -8,7 +8,7 @@ import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
 import org.decisiontrail.internal.encoding.RecordHasher;
 import org.decisiontrail.internal.encoding.Rows;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.jspecify.annotations.Nullable;

@@ -4,11 +4,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -17,58 +14,26 @@ import org.decisiontrail.DamageException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.TrailException;
-import org.jspecify.annotations.Nullable;
+import org.decisiontrail.spi.Transaction;
 
 /**
- * Lets concurrent appends share one commit, with no thread or timer of its own.
+ * Lets concurrent appends share one commit.
  *
- * <p>One caller at a time leads: it takes the lock, writes every batch that is waiting by then, its
- * own among them, and hands the lead to the first that arrived meanwhile.
+ * <p>One request at a time leads: it takes the lock, writes the batches that are waiting by then,
+ * its own among them, and hands the lead to the first that is left.
  */
 public final class GroupCommit {
-  private enum State {
-    WAITING,
-    LEADING,
-    BEING_WRITTEN,
-    DONE
-  }
-
-  private static final class Request {
-    final List<Draft> drafts;
-    final long deadline;
-    final Thread caller = Thread.currentThread();
-    volatile State state = State.WAITING;
-
-    // Published by the write to state.
-    List<ThoughtRecord> records = List.of();
-    @Nullable RuntimeException failure;
-
-    /** The caller's interrupt, held back so that it cannot fail a shared commit. */
-    boolean interrupted;
-
-    Request(List<Draft> drafts, Duration limit) {
-      this.drafts = drafts;
-      deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(limit);
-    }
-
-    long nanosLeft() {
-      return Math.max(0, deadline - System.nanoTime());
-    }
-  }
-
   /** Rolls back, since even an empty commit would create a trail that awaits its first write. */
   private static final class AllRefused extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
-  private final CheckedStore store;
+  private final WritePath store;
   private final Clock clock;
-  private final Deque<Request> waiting = new ArrayDeque<>();
-  private boolean led;
-  private boolean closed;
+  private final RequestQueue queue = new RequestQueue();
 
   /** Creates the queue of a store. */
-  public GroupCommit(CheckedStore store, Clock clock) {
+  public GroupCommit(WritePath store, Clock clock) {
     this.store = store;
     this.clock = clock;
   }
@@ -76,22 +41,32 @@ public final class GroupCommit {
   /** Appends one batch, all or nothing, and returns once it is durable. */
   public List<ThoughtRecord> append(List<Draft> drafts) {
     store.requireNotBusy();
-    Request request = new Request(drafts, store.waitLimit());
-    request.interrupted = Thread.interrupted();
+    Thread caller = Thread.currentThread();
+    Request request =
+        new Request(
+            drafts,
+            store.waitLimit(),
+            changed -> {
+              if (!caller.equals(Thread.currentThread())) {
+                LockSupport.unpark(caller);
+              }
+            });
+    boolean interrupted =
+        Thread.interrupted(); // Held back, so that it cannot fail a shared commit.
     try {
       if (store.ownsCommit()) {
-        enqueue(request);
-        awaitTurn(request);
-        if (request.state == State.LEADING) {
+        queue.add(request);
+        interrupted |= awaitTurn(request);
+        if (request.state() == Request.State.LEADING) {
           lead(request);
         }
       } else {
-        requireOpen();
+        queue.requireOpen();
         write(request, () -> List.of(request));
       }
     } finally {
-      if (request.interrupted) {
-        Thread.currentThread().interrupt();
+      if (interrupted) {
+        caller.interrupt();
       }
     }
     if (request.failure != null) {
@@ -101,93 +76,50 @@ public final class GroupCommit {
   }
 
   /** Refuses new appends, and waits for those that were already accepted. */
-  public synchronized void close() {
+  public void close() {
     store.requireNotBusy();
-    closed = true;
+    queue.close();
+  }
+
+  /** Waits until the request leads or has its result, and returns whether it was interrupted. */
+  private boolean awaitTurn(Request request) {
     boolean interrupted = false;
-    while (led) {
-      try {
-        wait();
-      } catch (InterruptedException e) {
-        interrupted = true;
+    for (Request.State state = request.state();
+        state != Request.State.LEADING && state != Request.State.DONE;
+        state = request.state()) {
+      LockSupport.parkNanos(
+          this, state == Request.State.WAITING ? request.nanosLeft() : Long.MAX_VALUE);
+      interrupted |= Thread.interrupted();
+      if ((interrupted || request.nanosLeft() == 0) && queue.withdraw(request)) {
+        request.failure =
+            interrupted ? unwritten("interrupted while waiting to append") : timedOut();
+        break;
       }
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private synchronized void requireOpen() {
-    if (closed) {
-      throw StorageException.nothingWritten("the trail is closed; nothing was written", null);
-    }
-  }
-
-  private synchronized void enqueue(Request request) {
-    requireOpen();
-    waiting.add(request);
-    if (!led) {
-      led = true;
-      request.state = State.LEADING;
-    }
-  }
-
-  private void awaitTurn(Request request) {
-    for (State state = request.state;
-        state != State.LEADING && state != State.DONE;
-        state = request.state) {
-      if (state == State.BEING_WRITTEN) {
-        LockSupport.park(this);
-      } else {
-        LockSupport.parkNanos(this, request.nanosLeft());
-      }
-      if (Thread.interrupted()) {
-        request.interrupted = true;
-        withdraw(request, "interrupted while waiting to append");
-      } else if (request.nanosLeft() == 0) {
-        withdraw(
-            request,
-            "gave up waiting for the trail's lock, which another write holds (the limit is "
-                + store.waitLimit().toMillis()
-                + " ms)");
-      }
-    }
-  }
-
-  /** Once a batch is being written its caller must wait, or it could not be told the truth. */
-  private synchronized void withdraw(Request request, String why) {
-    if (request.state == State.WAITING) {
-      waiting.remove(request);
-      throw StorageException.nothingWritten(why + "; nothing was written", null);
-    }
+    return interrupted;
   }
 
   private void lead(Request leader) {
     List<Request> group = new ArrayList<>();
     try {
-      write(leader, () -> takeWaiting(group));
+      write(leader, () -> queue.take(group));
     } catch (RuntimeException | Error e) {
-      leader.interrupted |= Thread.currentThread().isInterrupted();
       if (group.isEmpty()) {
-        takeWaiting(group); // A store that is down is so for all who wait.
+        queue.take(group); // A store that is down is so for all who wait.
       }
-      if ((Thread.interrupted() || e.getCause() instanceof TimeoutException)
-          && e instanceof StorageException s
-          && !s.isOutcomeUnknown()) {
+      if (e instanceof StorageException failure
+          && !failure.isOutcomeUnknown()
+          && (Thread.currentThread().isInterrupted() || e.getCause() instanceof TimeoutException)) {
         // The leader's interrupt and time limit are its own affair: the others go again.
-        group.remove(leader);
-        putBack(group);
-        group.clear();
+        List<Request> others = group.subList(1, group.size());
+        queue.putBack(others);
+        others.clear();
       }
-      for (Request request : group) {
-        request.failure = forNeighbour(e);
-      }
+      group.forEach(request -> request.failure = forNeighbour(e));
       throw e;
     } finally {
-      for (Request request : group) {
-        wake(request, State.DONE);
-      }
-      handOn();
+      group.forEach(request -> request.become(Request.State.DONE));
+      queue.handOn();
     }
   }
 
@@ -196,66 +128,45 @@ public final class GroupCommit {
       store.write(
           Duration.ofNanos(leader.nanosLeft()),
           "retry with the same id",
-          transaction -> {
-            List<Request> group = onceLocked.get();
-            Linker linker =
-                new Linker(
-                    transaction, clock, Iterables.concat(Lists.transform(group, r -> r.drafts)));
-            for (Request request : group) {
-              try {
-                request.records = linker.link(request.drafts);
-                request.failure = null;
-              } catch (ConflictException | DamageException e) {
-                request.failure = e;
-              }
-            }
-            if (group.stream().allMatch(request -> request.failure != null)) {
-              throw new AllRefused();
-            }
-            linker.store();
-            return group;
-          });
+          transaction -> link(transaction, onceLocked.get()));
     } catch (AllRefused e) {
       // Each request has its own failure.
     }
   }
 
-  private static RuntimeException forNeighbour(Throwable failure) {
-    if (failure instanceof TrailException known) {
-      return known;
+  private List<Request> link(Transaction transaction, List<Request> group) {
+    Linker linker =
+        new Linker(transaction, clock, Iterables.concat(Lists.transform(group, r -> r.drafts)));
+    for (Request request : group) {
+      try {
+        request.records = linker.link(request.drafts);
+        request.failure = null;
+      } catch (ConflictException | DamageException e) {
+        request.failure = e;
+      }
     }
-    return StorageException.outcomeUnknown(
-        "a shared commit failed, and its outcome is unknown; retry with the same id", failure);
-  }
-
-  private synchronized List<Request> takeWaiting(List<Request> group) {
-    group.addAll(waiting);
-    waiting.clear();
-    group.forEach(request -> request.state = State.BEING_WRITTEN);
+    if (group.stream().allMatch(request -> request.failure != null)) {
+      throw new AllRefused();
+    }
+    linker.store();
     return group;
   }
 
-  private synchronized void putBack(List<Request> group) {
-    for (Request request : Lists.reverse(group)) {
-      waiting.addFirst(request);
-      wake(request, State.WAITING); // To watch its time limit again.
-    }
+  private StorageException timedOut() {
+    return unwritten(
+        "gave up waiting for the trail's lock, which another write holds (the limit is "
+            + store.waitLimit().toMillis()
+            + " ms)");
   }
 
-  private synchronized void handOn() {
-    Request next = waiting.peek();
-    if (next == null) {
-      led = false;
-      notifyAll();
-    } else {
-      wake(next, State.LEADING);
-    }
+  private static StorageException unwritten(String why) {
+    return StorageException.nothingWritten(why + "; nothing was written", null);
   }
 
-  private static void wake(Request request, State state) {
-    request.state = state;
-    if (!request.caller.equals(Thread.currentThread())) {
-      LockSupport.unpark(request.caller);
-    }
+  private static RuntimeException forNeighbour(Throwable failure) {
+    return failure instanceof TrailException known
+        ? known
+        : StorageException.outcomeUnknown(
+            "a shared commit failed, and its outcome is unknown; retry with the same id", failure);
   }
 }

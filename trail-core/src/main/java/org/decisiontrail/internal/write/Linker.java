@@ -19,14 +19,14 @@ import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.internal.encoding.RecordHasher;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.encoding.Timestamps;
-import org.decisiontrail.internal.text.Printable;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Transaction;
 
 /** Links drafts to their chains within one transaction, a batch at a time. */
-public final class Linker {
+final class Linker {
   private static final int IDS_PER_SCAN = 500;
 
   private final Transaction transaction;
@@ -36,10 +36,9 @@ public final class Linker {
   private final Map<String, byte[]> newestHashes;
   private final Map<String, Row> rowsById = new HashMap<>();
   private final List<Row> newRows = new ArrayList<>();
-  private boolean anyAccepted;
 
   /** Reads at once all that linking these drafts will need, since a round trip is dear. */
-  public Linker(Transaction transaction, Clock clock, Iterable<Draft> drafts) {
+  Linker(Transaction transaction, Clock clock, Iterable<Draft> drafts) {
     this.transaction = transaction;
     this.clock = clock;
     firstPosition = transaction.size().orElseThrow();
@@ -63,7 +62,7 @@ public final class Linker {
   }
 
   /** Links a whole batch and returns its records, or throws and leaves no trace of it. */
-  public List<ThoughtRecord> link(List<Draft> drafts) {
+  List<ThoughtRecord> link(List<Draft> drafts) {
     Batch batch = new Batch();
     for (Draft draft : drafts) {
       batch.add(draft);
@@ -71,15 +70,13 @@ public final class Linker {
     newRows.addAll(batch.rows);
     newestHashes.putAll(batch.hashes);
     rowsById.putAll(batch.byId);
-    anyAccepted = true;
+
     return Collections.unmodifiableList(batch.records);
   }
 
   /** Hands the rows of every linked batch to the store. */
-  public void store() {
-    if (anyAccepted) {
-      transaction.append(newRows);
-    }
+  void store() {
+    transaction.append(newRows);
   }
 
   /** What one batch adds, kept apart until all of it is accepted. */

@@ -25,9 +25,9 @@ class TaskProverTest {
     // Three hashes of 44 characters, each with its quotes and a comma, and the keys around them.
     int entry = record + 3 * 47 + 64;
 
-    assertThatCode(() -> new TaskProver("t0", checkpoint, entry).add(first, null))
+    assertThatCode(() -> new TaskProver("t0", checkpoint, entry).add(first))
         .doesNotThrowAnyException();
-    assertThatThrownBy(() -> new TaskProver("t0", checkpoint, entry - 1).add(first, null))
+    assertThatThrownBy(() -> new TaskProver("t0", checkpoint, entry - 1).add(first))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("give the auditor an export");
   }

@@ -1,0 +1,123 @@
+package org.decisiontrail;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JSON form of records and reports, as the command and the MCP tools give it. Each map is new
+ * and may be added to. {@code CanonicalJson.write} or any JSON library turns it into text. Later
+ * releases may add keys.
+ */
+@SuppressWarnings("exports")
+public final class JsonForm {
+  private JsonForm() {}
+
+  /** Returns a record. Its content is null once erased. */
+  public static Map<String, @Nullable Object> of(ThoughtRecord record) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("id", record.id());
+    json.put("type", record.type().toString());
+    json.put("task_id", record.taskId());
+    json.put("agent_id", record.agentId());
+    record.sessionId().ifPresent(session -> json.put("session_id", session));
+    json.put("content", record.content().orElse(null));
+    json.put("timestamp", record.timestamp());
+    json.put("prev_hash", record.prevHash());
+    json.put("hash", record.hash());
+    return json;
+  }
+
+  /** Returns a task's line in a listing. */
+  public static Map<String, Object> of(TaskSummary task) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("task_id", task.taskId());
+    json.put("record_count", task.recordCount());
+    json.put("first_timestamp", task.firstTimestamp());
+    json.put("last_timestamp", task.lastTimestamp());
+    return json;
+  }
+
+  /** Returns the verdict on a chain, or on several summed up. */
+  public static Map<String, Object> of(VerificationResult result) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("valid", result.valid());
+    json.put("broken_count", result.brokenCount());
+    result.firstBrokenAt().ifPresent(id -> json.put("first_broken_at", id));
+    json.put("record_count", result.recordCount());
+    return json;
+  }
+
+  /** Returns one task's verdict and its findings. */
+  public static Map<String, Object> of(TaskReport report) {
+    Map<String, Object> json = of(report.chain());
+    json.put("valid", report.valid());
+    json.put("findings", findingsOf(report));
+    putErasures(report, json);
+    return json;
+  }
+
+  /** Returns a trail's report. */
+  public static Map<String, Object> of(TrailReport report) {
+    Map<String, Object> json = summaryOf(report);
+    json.put("chains", chainsOf(report));
+    return json;
+  }
+
+  /** Returns a trail's report without {@code by_task}, which grows with the number of tasks. */
+  public static Map<String, Object> summaryOf(TrailReport report) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("valid", report.valid());
+    json.put("source", report.source().name().toLowerCase(Locale.ROOT));
+    json.put("chains", of(report.chains()));
+    json.put("anchored_records", report.anchoredRecords());
+    json.put("erased_records", report.erasedRecords());
+    json.put("findings", findingsOf(report));
+    json.put("finding_count", report.findingCount());
+    putErasures(report, json);
+    return json;
+  }
+
+  /** Returns the sum over a trail's chains, with {@code by_task}. */
+  public static Map<String, Object> chainsOf(TrailReport report) {
+    List<Object> tasks = new ArrayList<>();
+    report
+        .byTask()
+        .forEach(
+            (taskId, result) -> {
+              Map<String, Object> task = of(result);
+              task.put("task_id", taskId);
+              tasks.add(task);
+            });
+    Map<String, Object> json = of(report.chains());
+    json.put("by_task", tasks);
+    return json;
+  }
+
+  /** Returns the findings that a report kept. */
+  public static List<Map<String, Object>> findingsOf(Report report) {
+    return report.findings().stream().map(JsonForm::finding).toList();
+  }
+
+  private static void putErasures(Report report, Map<String, Object> json) {
+    if (report.erasedRecords() > 0) {
+      json.put("erased_records", report.erasedRecords());
+      json.put("erasure_signatures_checked", report.erasureSignaturesChecked());
+    }
+  }
+
+  private static Map<String, Object> finding(Finding finding) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("reason", finding.reason().toString());
+    json.put("detail", finding.detail());
+    finding.position().ifPresent(position -> json.put("position", position));
+    finding.recordId().ifPresent(id -> json.put("record_id", id));
+    finding.taskId().ifPresent(id -> json.put("task_id", id));
+    finding.expected().ifPresent(value -> json.put("expected", value));
+    finding.actual().ifPresent(value -> json.put("actual", value));
+    return json;
+  }
+}

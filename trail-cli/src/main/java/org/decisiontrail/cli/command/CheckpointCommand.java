@@ -1,0 +1,187 @@
+package org.decisiontrail.cli.command;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.decisiontrail.ConflictException;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.UntrustedException;
+import org.decisiontrail.cli.database.DatabaseOption;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Messages;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.CheckpointListener;
+import org.decisiontrail.core.CheckpointSchedule;
+import org.decisiontrail.core.SigningKey;
+import org.decisiontrail.core.TrailLog;
+import org.decisiontrail.core.TrailPrivateKey;
+import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.core.TrustedKeys;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "checkpoint",
+    description = "Sign the trail, if it extends its last checkpoint, and replace that checkpoint.")
+@SuppressWarnings("NullAway.Init")
+final class CheckpointCommand extends Subcommand {
+  private static final int SECONDS_TO_STOP = 3;
+
+  @Option(names = "--key", paramLabel = "FILE", required = true, description = "The private key.")
+  Path keyFile;
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      required = true,
+      description = "The anchor. Keep it from whoever can write to the database.")
+  Path anchorFile;
+
+  @Option(names = "--first", description = "Start that file. Once in a trail's life.")
+  boolean first;
+
+  @Option(
+      names = "--public-key",
+      paramLabel = "FILE",
+      description = "An earlier key, after a rotation.")
+  List<Path> keyFiles = new ArrayList<>();
+
+  @Option(
+      names = "--every",
+      paramLabel = "DURATION",
+      description = "Go on, as in 30s or 5m, until stopped or until the trail is found damaged.")
+  @Nullable Duration every;
+
+  @Mixin DatabaseOption db = new DatabaseOption(terminal);
+
+  CheckpointCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  static Map<String, Object> jsonOf(Checkpoint checkpoint) {
+    return new HashMap<>(
+        Map.of(
+            "origin", checkpoint.origin(),
+            "size", checkpoint.size(),
+            "root_hash", checkpoint.rootHash()));
+  }
+
+  @Override
+  public ExitStatus run() {
+    refuseIf(every != null && every.isZero(), "--every must be longer than zero");
+    TrailPrivateKey key = TrailPrivateKey.read(keyFile);
+    TrustedKeys keys = keysOf(key, keyFiles);
+    checkAnchor(keys);
+    Anchor anchor = Anchor.file(anchorFile);
+    if (every != null) {
+      return keepSigning(keys, key, anchor, every);
+    }
+    try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
+      TrailLog log = trail.log().trusting(keys);
+      show(first ? log.firstCheckpoint(key, anchor) : log.checkpoint(key, anchor));
+      return ExitStatus.FINE;
+    }
+  }
+
+  /** The library refuses the same, but knows neither the file's name nor the options. */
+  private void checkAnchor(TrustedKeys keys) {
+    String name = Words.file(anchorFile);
+    if (first) {
+      refuseIf(
+          Files.exists(anchorFile), name + " exists already; to replace it, leave out --first");
+      return;
+    }
+    refuseIf(
+        Files.notExists(anchorFile),
+        "no checkpoint at "
+            + name
+            + ", so nothing was signed. If this trail has never had one, use --first; if it has,"
+            + " put the last one back");
+    try {
+      Checkpoint.read(anchorFile, keys);
+    } catch (UntrustedException e) {
+      throw new UntrustedException(
+          e.getMessage() + ". Nothing was signed; after a rotation, give the earlier --public-key");
+    }
+  }
+
+  private ExitStatus keepSigning(
+      TrustedKeys keys, SigningKey key, Anchor anchor, Duration interval) {
+    CompletableFuture<ExitStatus> end = new CompletableFuture<>();
+    terminal.onStop().accept(() -> end.complete(ExitStatus.FINE));
+    CompletableFuture<Void> closed =
+        CompletableFuture.runAsync(
+            () -> {
+              try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
+                TrailLog log = trail.log().trusting(keys);
+                if (first) {
+                  show(log.firstCheckpoint(key, anchor));
+                }
+                CheckpointSchedule schedule =
+                    log.checkpointEvery(interval, key, anchor, reporting(end));
+                end.join();
+                schedule.close();
+              } catch (RuntimeException | Error e) {
+                endWith(e, end);
+              }
+            });
+    ExitStatus status = end.join();
+    // A round may be waiting on a silent connection. Leaving it is safe: the anchor is never torn.
+    closed.completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS).join();
+    return status;
+  }
+
+  private void endWith(Throwable failure, CompletableFuture<ExitStatus> end) {
+    if (!end.isDone()) {
+      terminal.err().failure(failure);
+      end.complete(ExitStatus.of(failure));
+    }
+  }
+
+  private CheckpointListener reporting(CompletableFuture<ExitStatus> end) {
+    return new CheckpointListener() {
+      @Override
+      public void signed(Checkpoint checkpoint) {
+        show(checkpoint);
+      }
+
+      @Override
+      public void failed(RuntimeException failure) {
+        if (failure instanceof StorageException || failure instanceof ConflictException) {
+          terminal.err().error(Messages.words(failure) + " (trying again at the next interval)");
+        } else {
+          // Time will not mend this, and an exit status is what gets someone's attention.
+          endWith(failure, end);
+        }
+      }
+    };
+  }
+
+  private void show(Checkpoint checkpoint) {
+    if (json) {
+      out.json(jsonOf(checkpoint));
+    } else {
+      out.line(
+          "Signed "
+              + Words.count(checkpoint.size(), "record")
+              + " of "
+              + Words.name(checkpoint.origin())
+              + " in "
+              + Words.file(anchorFile)
+              + ", root "
+              + checkpoint.rootHash());
+    }
+    out.flush();
+  }
+}

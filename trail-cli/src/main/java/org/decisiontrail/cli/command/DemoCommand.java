@@ -1,0 +1,193 @@
+package org.decisiontrail.cli.command;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.decisiontrail.JsonForm;
+import org.decisiontrail.Query;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.Thought;
+import org.decisiontrail.ThoughtType;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.view.Timeline;
+import org.decisiontrail.cli.view.Verdict;
+import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.core.TrailPrivateKey;
+import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.core.VerifyOptions;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.jdbc.SqliteStore;
+import org.decisiontrail.spi.TrailStore;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "demo",
+    description =
+        "Record a short story in a temporary trail, tamper with it, and see what is found.")
+final class DemoCommand extends Subcommand {
+  private static final String DECISION = "Refund 412.37 EUR to the card that paid.";
+  private static final String FORGED = "Refund 41.23 EUR to the card that paid.";
+  private static final Instant START = Instant.parse("2026-04-17T09:30:00Z");
+
+  private final Verdict verdict = new Verdict(line -> say(line.isEmpty() ? "" : "   " + line));
+  private boolean asTold = true;
+
+  DemoCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public ExitStatus run() {
+    try {
+      Path folder = Files.createTempDirectory("trail-demo");
+      try {
+        tell(folder);
+      } finally {
+        delete(folder);
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannot("use", System.getProperty("java.io.tmpdir"), e);
+    }
+    if (!asTold) {
+      terminal.err().error("a verdict above is not the one that the story expects");
+    }
+    return ExitStatus.ofCheck(asTold);
+  }
+
+  private void tell(Path folder) {
+    Path file = folder.resolve("trail.db");
+    say("1. Two agents handle a refund, and record each step.");
+    say("");
+    Checkpoint checkpoint;
+    try (Trail trail = Trail.on(recordStory(file, DECISION))) {
+      trail.forEach(
+          Query.all(), new Timeline(line -> say(line.isEmpty() ? "" : "   " + line))::brief);
+      checkpoint =
+          trail
+              .log()
+              .firstCheckpoint(
+                  TrailPrivateKey.generate("example.com/refunds"),
+                  Anchor.file(folder.resolve("checkpoint")));
+    }
+    step("2. The trail is signed, and that checkpoint is kept outside the database. All is well:");
+    verify("recorded", file, VerifyOptions.builder().checkpoint(checkpoint), true);
+
+    step("3. Someone with access to the database lowers the amount.");
+    sql(file, "UPDATE thought_records SET content = '" + FORGED + "' WHERE id = 'r3'");
+    verify("edited", file, VerifyOptions.builder(), false);
+
+    step("4. They try removing the decision altogether.");
+    sql(file, "DELETE FROM thought_records WHERE id = 'r3'");
+    verify("deleted", file, VerifyOptions.builder(), false);
+
+    step(
+        "5. A careful forger writes the story again with the lower amount, recomputes every hash,");
+    say("   and swaps the rows. Hashes alone cannot see that.");
+    Path forgery = folder.resolve("forged.db");
+    recordStory(forgery, FORGED).close();
+    sql(
+        file,
+        "ATTACH '" + forgery.toString().replace("'", "''") + "' AS forged",
+        "DELETE FROM thought_records",
+        "INSERT INTO thought_records SELECT * FROM forged.thought_records");
+    verify("forged", file, VerifyOptions.builder(), true);
+
+    step("6. But the forger has no key to sign with. Against the checkpoint of step 2:");
+    verify(
+        "forged_against_checkpoint", file, VerifyOptions.builder().checkpoint(checkpoint), false);
+
+    step("That trail was temporary. To start your own:");
+    say("");
+    say("   trail record --task refund-7 --type plan --agent me \"Check the order first.\"");
+    say("   trail verify");
+  }
+
+  /** Ids and times are fixed, so that the forgery differs only in the decision and its hashes. */
+  private static TrailStore recordStory(Path file, String decision) {
+    TrailStore store = SqliteStore.openOrCreate(file);
+    record Step(ThoughtType type, String agent, String content) {}
+    List<Step> story =
+        List.of(
+            new Step(ThoughtType.PLAN, "support", "Check order 8841, then decide on the refund."),
+            new Step(ThoughtType.ANALYSIS, "support", "The card was charged 412.37 EUR twice."),
+            new Step(ThoughtType.DECISION, "approver", decision),
+            new Step(
+                ThoughtType.REFLECTION, "support", "Payment retries need an idempotency key."));
+    for (int i = 0; i < story.size(); i++) {
+      Step step = story.get(i);
+      Trail.builder(store)
+          .clock(Clock.fixed(START.plusSeconds(7L * i), ZoneOffset.UTC))
+          .build()
+          .append(
+              Thought.builder()
+                  .id("r" + (i + 1))
+                  .taskId("refund-7")
+                  .type(step.type())
+                  .agentId(step.agent())
+                  .content(step.content())
+                  .build());
+    }
+    return store;
+  }
+
+  private void sql(Path file, String... statements) {
+    say("");
+    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
+        Statement statement = connection.createStatement()) {
+      for (String sql : statements) {
+        say("   sqlite> " + Printable.escape(sql) + ";");
+        statement.execute(sql);
+      }
+    } catch (SQLException e) {
+      throw StorageException.nothingWritten("cannot tamper with the demo: " + e.getMessage(), e);
+    }
+  }
+
+  private void verify(String step, Path file, VerifyOptions.Builder options, boolean toldValid) {
+    TrailReport report;
+    try (TrailReader trail = TrailReader.on(SqliteStore.openReadOnly(file))) {
+      report = trail.verify(options.build());
+    }
+    asTold &= report.valid() == toldValid;
+    if (json) {
+      out.json(Map.of("step", step, "report", JsonForm.of(report)));
+    }
+    say("");
+    verdict.outcome(report);
+  }
+
+  private void step(String text) {
+    say("");
+    say(text);
+  }
+
+  private void say(String text) {
+    if (!json) {
+      out.line(text);
+    }
+  }
+
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.toList()) {
+        Files.delete(file);
+      }
+    }
+    Files.delete(folder);
+  }
+}

@@ -1,0 +1,123 @@
+package org.decisiontrail.cli.command;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.decisiontrail.DamageException;
+import org.decisiontrail.JsonForm;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.cli.database.Database;
+import org.decisiontrail.cli.database.DatabaseOption;
+import org.decisiontrail.cli.database.SqliteDatabase;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.cli.view.Verdict;
+import org.decisiontrail.core.ImportResult;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.core.VerifyOptions;
+import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.spi.TrailSource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "import",
+    description = {
+      "Copy an export or a Colibri file, with its ids and hashes. Creates the trail if need be.",
+      "The trail must be empty or a prefix of the file, so repeating this keeps a copy current."
+    })
+@SuppressWarnings("NullAway.Init")
+final class ImportCommand extends Subcommand {
+  @Parameters(paramLabel = "FILE", description = "An export, a Colibri file or a SQLite trail.")
+  Path file;
+
+  @Option(
+      names = "--public-key",
+      paramLabel = "FILE",
+      description = "A key whose erasures count. Needed to erase what the trail already holds.")
+  List<Path> keyFiles = new ArrayList<>();
+
+  @Mixin DatabaseOption db = new DatabaseOption(terminal);
+
+  ImportCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public ExitStatus run() {
+    Database database = db.get();
+    Optional<TrustedKeys> keys = keysIn(keyFiles);
+    ImportResult result;
+    try (TrailSource source = SqliteDatabase.openFileOrExport(file, terminal.err())) {
+      if (!holdsTrail(database)) {
+        // Deep, since a duplicate id would otherwise be refused only by the new trail.
+        TrailReport report =
+            TrailReader.on(source).verify(options("Verifying", keys).deep(true).build());
+        if (!report.valid()) {
+          new Verdict(terminal.err()::line).outcome(report);
+          terminal.err().line("");
+          throw new DamageException(Words.file(file) + " has a finding, so nothing was imported");
+        }
+      }
+      try (Trail trail = Trail.on(database.openOrCreateOnWrite())) {
+        result = trail.importFrom(source, options("Importing", keys).build());
+      }
+    }
+    terminal.err().clearProgress();
+    show(result);
+    return ExitStatus.FINE;
+  }
+
+  private static boolean holdsTrail(Database database) {
+    try {
+      database.openReadOnly().close();
+      return true;
+    } catch (StorageException e) {
+      return false; // Opening it to write will tell why, if that is more than its absence.
+    }
+  }
+
+  private VerifyOptions.Builder options(String doing, Optional<TrustedKeys> keys) {
+    VerifyOptions.Builder options = showingProgress(doing);
+    keys.ifPresent(options::erasureKeys);
+    return options;
+  }
+
+  private void show(ImportResult result) {
+    TrailReport source = result.sourceReport();
+    if (json) {
+      Map<String, Object> fields = new HashMap<>();
+      fields.put("imported_records", result.importedRecords());
+      fields.put("erased_records", result.erasedRecords());
+      fields.put("source_report", JsonForm.summaryOf(source));
+      result.remnants().ifPresent(where -> fields.put("remnants", where));
+      out.json(fields);
+      return;
+    }
+    out.line(
+        "Imported "
+            + Words.count(result.importedRecords(), "record")
+            + ". The trail now has "
+            + Words.count(source.chains().recordCount(), "record")
+            + " in "
+            + Words.count(source.byTask().size(), "task")
+            + ".");
+    if (result.erasedRecords() > 0) {
+      out.line(
+          "Erased the content of " + Words.count(result.erasedRecords(), "earlier record") + ".");
+    }
+    result.remnants().ifPresent(where -> out.line("Not all gone: " + Printable.escape(where)));
+    if (source.erasedRecords() > 0 && !source.erasureSignaturesChecked()) {
+      out.line("Not checked: erasure signatures (give --public-key).");
+    }
+  }
+}

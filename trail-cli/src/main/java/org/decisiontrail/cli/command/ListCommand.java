@@ -1,0 +1,98 @@
+package org.decisiontrail.cli.command;
+
+import java.time.Instant;
+import java.util.concurrent.CancellationException;
+import org.decisiontrail.JsonForm;
+import org.decisiontrail.Query;
+import org.decisiontrail.ThoughtRecord;
+import org.decisiontrail.ThoughtType;
+import org.decisiontrail.cli.database.DatabaseOption;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.view.Timeline;
+import org.decisiontrail.cli.view.Times;
+import org.decisiontrail.core.TrailReader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "list",
+    description = "Show a timeline of records, as they are stored.",
+    footer = {"", Times.HELP})
+final class ListCommand extends Subcommand {
+  @Option(names = "--task", paramLabel = "T", description = "Only this task.")
+  @Nullable String task;
+
+  @Option(names = "--agent", paramLabel = "A", description = "Only this agent.")
+  @Nullable String agent;
+
+  @Option(names = "--type", paramLabel = "Y", description = "Only this type.")
+  @Nullable ThoughtType type;
+
+  @Option(names = "--session", paramLabel = "S", description = "Only this session.")
+  @Nullable String session;
+
+  @Option(names = "--since", paramLabel = "TIME", description = "Only at or after this time.")
+  @Nullable Instant since;
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Only before this time.")
+  @Nullable Instant until;
+
+  @Option(
+      names = "--after",
+      paramLabel = "ID",
+      description = "Go on after this record, in the listing's direction.")
+  @Nullable String after;
+
+  @Option(names = "--limit", paramLabel = "N", description = "At most this many. Default: all.")
+  @Nullable Long limit;
+
+  @Option(names = "--newest-first", description = "List from the newest record to the oldest.")
+  boolean newestFirst;
+
+  @Mixin DatabaseOption db = new DatabaseOption(terminal);
+
+  ListCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public ExitStatus run() {
+    Query query = query();
+    Timeline timeline = new Timeline(out::line);
+    try (TrailReader trail = db.reader()) {
+      if (trail.forEach(query, record -> show(record, timeline)) == 0 && !json) {
+        out.line("No records match.");
+      }
+    } catch (CancellationException e) {
+      // Nothing more can be written. Whether that is a failure is decided for all commands alike.
+    }
+    return ExitStatus.FINE;
+  }
+
+  private Query query() {
+    Query.Builder query = Query.builder().newestFirst(newestFirst);
+    ifGiven(task, query::taskId);
+    ifGiven(agent, query::agentId);
+    ifGiven(type, query::type);
+    ifGiven(session, query::sessionId);
+    ifGiven(since, query::since);
+    ifGiven(until, query::until);
+    ifGiven(after, query::after);
+    ifGiven(limit, query::limit);
+    return query.build();
+  }
+
+  private void show(ThoughtRecord record, Timeline timeline) {
+    if (json) {
+      out.json(JsonForm.of(record));
+    } else {
+      timeline.brief(record);
+    }
+    if (out.failure().isPresent()) {
+      throw new CancellationException();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package org.decisiontrail.cli.command;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.TrailException;
+import org.decisiontrail.cli.database.Database;
+import org.decisiontrail.cli.database.DatabaseOption;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.core.VerifyOptions;
+import org.decisiontrail.mcp.TrailTools;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "mcp",
+    description = "Serve the MCP tools on standard input and output. Creates the trail if need be.")
+final class McpCommand extends Subcommand {
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      description = "The checkpoint for audit_verify_trail, read afresh on each call.")
+  @Nullable Path checkpointFile;
+
+  @Option(
+      names = "--public-key",
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "The keys whose checkpoints and erasures count.")
+  List<Path> keyFiles = new ArrayList<>();
+
+  @Option(
+      names = "--max-reply",
+      paramLabel = "BYTES",
+      description =
+          "The most bytes in a reply's line, from "
+              + TrailTools.LEAST_MAX_REPLY
+              + " up. 40000 suits most hosts.")
+  @Nullable Long maxReply;
+
+  @Mixin DatabaseOption db = new DatabaseOption(terminal);
+
+  McpCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public ExitStatus run() throws IOException {
+    refuseIf(
+        checkpointFile != null && keyFiles.isEmpty(),
+        "--checkpoint needs --public-key: anyone can write a checkpoint");
+    refuseIf(
+        maxReply != null && maxReply < TrailTools.LEAST_MAX_REPLY,
+        "--max-reply is too small; the least is " + TrailTools.LEAST_MAX_REPLY);
+    Database database =
+        db.named()
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "mcp needs --db or TRAIL_DB, since a client may start it in any folder"));
+    Optional<TrustedKeys> keys = keysIn(keyFiles);
+    try {
+      options(keys);
+    } catch (TrailException e) {
+      // Recording must not wait for the signer.
+      terminal.err().warning(e.getMessage() + "; audit_verify_trail fails until that is mended");
+    }
+    new McpSession(terminal).run(database, trail -> tools(trail, keys));
+    return ExitStatus.FINE;
+  }
+
+  private TrailTools tools(Trail trail, Optional<TrustedKeys> keys) {
+    TrailTools tools = TrailTools.of(trail, () -> options(keys));
+    return maxReply == null ? tools : tools.maxReply(maxReply);
+  }
+
+  private VerifyOptions options(Optional<TrustedKeys> keys) {
+    VerifyOptions.Builder options = VerifyOptions.builder();
+    keys.ifPresent(options::erasureKeys);
+    ifGiven(checkpointFile, file -> options.checkpoint(Checkpoint.read(file, keys.orElseThrow())));
+    return options.build();
+  }
+}

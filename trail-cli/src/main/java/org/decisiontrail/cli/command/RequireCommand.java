@@ -1,0 +1,86 @@
+package org.decisiontrail.cli.command;
+
+import java.time.Instant;
+import java.util.Map;
+import org.decisiontrail.JsonForm;
+import org.decisiontrail.Query;
+import org.decisiontrail.RequireResult;
+import org.decisiontrail.ThoughtType;
+import org.decisiontrail.cli.database.DatabaseOption;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.cli.view.Timeline;
+import org.decisiontrail.cli.view.Times;
+import org.decisiontrail.cli.view.Verdict;
+import org.decisiontrail.core.TrailReader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "require",
+    description = "Succeed only if a task has such a record and its chain is intact.",
+    footer = {"", Times.HELP})
+@SuppressWarnings("NullAway.Init")
+final class RequireCommand extends Subcommand {
+  @Option(names = "--task", paramLabel = "T", required = true, description = "The task.")
+  String task;
+
+  @Option(names = "--type", paramLabel = "Y", description = "The record must be of this type.")
+  @Nullable ThoughtType type;
+
+  @Option(names = "--since", paramLabel = "TIME", description = "It must be no older than this.")
+  @Nullable Instant since;
+
+  @Mixin DatabaseOption db = new DatabaseOption(terminal);
+
+  RequireCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public ExitStatus run() {
+    Query.Builder query = Query.builder().taskId(task);
+    ifGiven(type, query::type);
+    ifGiven(since, query::since);
+    RequireResult result;
+    try (TrailReader trail = db.reader()) {
+      result = trail.require(query.build());
+    }
+    if (json) {
+      Map<String, Object> fields = JsonForm.of(result.report());
+      fields.put("met", result.met());
+      result.record().ifPresent(record -> fields.put("record", JsonForm.of(record)));
+      out.json(fields);
+    } else {
+      show(result);
+    }
+    return ExitStatus.ofCheck(result.met());
+  }
+
+  private void show(RequireResult result) {
+    String subject = "task " + Words.name(task);
+    if (result.met()) {
+      out.line("MET: " + subject + " is intact, and has this record.");
+      out.line("");
+      new Timeline(out::line).brief(result.record().orElseThrow());
+    } else if (result.report().valid()) {
+      out.line(
+          "NOT MET: "
+              + subject
+              + " has no "
+              + (type == null ? "record" : type)
+              + (since == null ? "" : " since " + Times.show(since))
+              + ".");
+    } else {
+      out.line("NOT MET: the chain of " + subject + " is broken.");
+      new Verdict(out::line).findings(result.report());
+    }
+    if (result.report().erasedRecords() > 0) {
+      out.line("");
+      out.line("Not checked: erasure signatures (trail verify --public-key checks them).");
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package org.decisiontrail.cli.command;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Output;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.core.SigningKey;
+import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.core.VerifyOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** One verb of the command. Its options are set before it runs. */
+public abstract class Subcommand {
+  public final Terminal terminal;
+  public final Output out;
+
+  @Option(names = "--json", order = 99, description = "Print for programs.")
+  public boolean json;
+
+  Subcommand(Terminal terminal) {
+    this.terminal = terminal;
+    out = terminal.out();
+  }
+
+  public abstract ExitStatus run() throws IOException;
+
+  /** Refuses a combination of arguments. */
+  static void refuseIf(boolean wrong, String message) {
+    if (wrong) {
+      throw new InvalidInputException(message);
+    }
+  }
+
+  static <T> void ifGiven(@Nullable T option, Consumer<T> use) {
+    if (option != null) {
+      use.accept(option);
+    }
+  }
+
+  /** Returns the keys of all the files, or nothing if there is no file. */
+  static Optional<TrustedKeys> keysIn(List<Path> files) {
+    return files.stream().map(TrustedKeys::read).reduce(TrustedKeys::and);
+  }
+
+  /** Returns a signer's own key, and those of the files. */
+  static TrustedKeys keysOf(SigningKey key, List<Path> files) {
+    TrustedKeys own = TrustedKeys.of(key.publicKey());
+    return keysIn(files).map(own::and).orElse(own);
+  }
+
+  /** Starts the options of a pass that shows its progress. */
+  final VerifyOptions.Builder showingProgress(String doing) {
+    return VerifyOptions.builder().progress(terminal.err().progress(doing));
+  }
+}

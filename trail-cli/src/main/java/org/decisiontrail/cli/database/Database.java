@@ -1,0 +1,21 @@
+package org.decisiontrail.cli.database;
+
+import org.decisiontrail.spi.TrailSource;
+import org.decisiontrail.spi.TrailStore;
+
+/** Where a trail is, or is to be. */
+public interface Database {
+  TrailSource openReadOnly();
+
+  TrailStore open();
+
+  TrailStore openOrCreate();
+
+  /** Opens a trail that, if it is new, exists only once a write to it has committed. */
+  TrailStore openOrCreateOnWrite();
+
+  /** Opens a trail for a signer, who may have no right to write to it. */
+  default TrailSource openToSign() {
+    return open();
+  }
+}

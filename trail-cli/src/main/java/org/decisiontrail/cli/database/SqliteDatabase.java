@@ -1,0 +1,110 @@
+package org.decisiontrail.cli.database;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.cli.terminal.Messages;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.core.ExportFile;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.jdbc.SqliteStore;
+import org.decisiontrail.spi.TrailSource;
+import org.decisiontrail.spi.TrailStore;
+
+/** A trail, or a Colibri file, at a path. */
+public record SqliteDatabase(Path file) implements Database {
+  private static final byte[] MAGIC = "SQLite format 3\0".getBytes(US_ASCII);
+  private static final Pattern UNEXPANDED =
+      Pattern.compile("^~|\\$\\{[^}]+}|\\$\\(\\w+\\)|(^|[/\\\\])\\$[A-Za-z_]|%[A-Za-z_]\\w+%");
+
+  /** Opens a file of records by what it holds: SQLite's format, or else an export. */
+  public static TrailSource openFileOrExport(Path file, Messages err) {
+    // Reading from a pipe could wait for ever; the export reader refuses one by name.
+    if (Files.isRegularFile(file)) {
+      try (InputStream in = Files.newInputStream(file)) {
+        if (Arrays.equals(in.readNBytes(MAGIC.length), MAGIC)) {
+          return SqliteStore.openReadOnly(file);
+        }
+      } catch (IOException e) {
+        throw FileErrors.cannot("read", file, e);
+      }
+    }
+    return ExportFile.open(file, err::warning);
+  }
+
+  @Override
+  public TrailSource openReadOnly() {
+    return SqliteStore.openReadOnly(existing());
+  }
+
+  @Override
+  public SqliteStore open() {
+    return SqliteStore.open(existing());
+  }
+
+  @Override
+  public TrailStore openOrCreate() {
+    return SqliteStore.openOrCreate(creatable());
+  }
+
+  /** Opens the trail, or leaves its creation to the first write that commits. */
+  @Override
+  public TrailStore openOrCreateOnWrite() {
+    return SqliteStore.openOrCreateOnWrite(creatable());
+  }
+
+  /** Opens the trail for a signer, who caches tree nodes in it if this account may write it. */
+  @Override
+  public TrailSource openToSign() {
+    // A store keeps files beside the database, and another account's may be closed to the owner.
+    return belongsToAnother(existing()) ? openReadOnly() : open();
+  }
+
+  private boolean isAbsent() {
+    return Files.notExists(file);
+  }
+
+  private static boolean belongsToAnother(Path file) {
+    try {
+      Path process = Path.of("/proc/self");
+      String account =
+          Files.exists(process)
+              ? Files.getOwner(process).getName()
+              : System.getProperty("user.name");
+      // SQLite gives what root makes to the owner.
+      return !account.equals("root") && !Files.getOwner(file).getName().equals(account);
+    } catch (IOException e) {
+      return true; // Reading says what is wrong.
+    }
+  }
+
+  /** Only a shell expands these, and a client's settings pass through none. */
+  private Path creatable() {
+
+    if (!Files.exists(file) && UNEXPANDED.matcher(file.toString()).find()) {
+      throw StorageException.nothingWritten(
+          "no trail at "
+              + Words.file(file)
+              + ", and none is started there: the path has a ~ or a variable"
+              + " that no shell has expanded (give the full path)",
+          null);
+    }
+    return file;
+  }
+
+  private Path existing() {
+    if (isAbsent()) {
+      creatable();
+      String name = Words.file(file);
+      throw StorageException.nothingWritten(
+          "no trail at " + name + " (to start one: trail record --db " + name + " …)", null);
+    }
+    return file;
+  }
+}

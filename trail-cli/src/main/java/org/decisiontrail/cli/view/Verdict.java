@@ -1,0 +1,164 @@
+package org.decisiontrail.cli.view;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import org.decisiontrail.Finding;
+import org.decisiontrail.Report;
+import org.decisiontrail.SourceKind;
+import org.decisiontrail.TaskReport;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.VerificationResult;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.internal.shared.Printable;
+
+/** A report for people: the verdict, each finding, what is anchored, and what was not checked. */
+public final class Verdict {
+  private final Consumer<String> out;
+
+  public Verdict(Consumer<String> out) {
+    this.out = out;
+  }
+
+  public void trail(TrailReport report, List<Checkpoint> checkpoints, boolean deep) {
+    outcome(report);
+    out.accept("");
+    long records = report.chains().recordCount();
+    long anchored = report.anchoredRecords();
+    long signed = checkpoints.stream().mapToLong(Checkpoint::size).max().orElse(0);
+    List<String> unchecked = new ArrayList<>();
+    if (checkpoints.isEmpty()) {
+      out.accept("Anchored: no record, since no checkpoint was given.");
+      unchecked.add(
+          "a history rewritten with every hash recomputed, or an older copy put back"
+              + " (give --checkpoint)");
+    } else {
+      out.accept(
+          "Anchored: "
+              + Words.number(anchored)
+              + " of "
+              + Words.count(records, "record")
+              + ", by a checkpoint of "
+              + Words.name(checkpoints.get(0).origin())
+              + (anchored < signed ? "; it signed " + Words.number(signed) + "." : "."));
+      if (records > signed) {
+        unchecked.add(
+            "a rewrite of the "
+                + Words.count(records - signed, "record")
+                + " after the checkpoint");
+      }
+    }
+    if (report.source() != SourceKind.TRAIL) {
+      unchecked.add(
+          "records cut from the end, or a changed agent or session, where no checkpoint covers"
+              + " them ("
+              + (report.source() == SourceKind.EXPORT ? "an export" : "a Colibri file")
+              + " has no head and no leaf hashes)");
+    }
+    if (!deep) {
+      unchecked.add(
+          report.source() == SourceKind.EXPORT
+              ? "duplicate ids (give --deep)"
+              : "duplicate ids, and the indexes that get, list and require trust (give --deep)");
+    }
+    limits(report, unchecked);
+  }
+
+  public void task(TaskReport report) {
+    String task = "task " + Words.name(report.taskId());
+    VerificationResult chain = report.chain();
+    String records = Words.count(chain.recordCount(), "record");
+    if (!report.valid()) {
+      out.accept(
+          "BROKEN: "
+              + Words.count(report.findingCount(), "finding")
+              + " in "
+              + task
+              + ", which has "
+              + records
+              + ".");
+    } else if (chain.recordCount() == 0) {
+      out.accept("VALID, but empty: " + task + " has no records (ids are compared exactly).");
+    } else {
+      out.accept("VALID: " + task + " is an intact chain of " + records + ".");
+    }
+    findings(report);
+    out.accept("");
+    limits(
+        report,
+        List.of(
+            "other tasks, records removed from the end of this one, and any checkpoint"
+                + " (verify without --task)"));
+  }
+
+  /** Shows the verdict and the findings alone. */
+  public void outcome(TrailReport report) {
+    String records = Words.count(report.chains().recordCount(), "record");
+    int tasks = report.byTask().size();
+    long brokenTasks = report.byTask().values().stream().filter(chain -> !chain.valid()).count();
+    String findings = Words.count(report.findingCount(), "finding");
+    if (report.valid()) {
+      out.accept(
+          tasks == 0
+              ? "VALID, but empty: there are no records."
+              : "VALID: " + records + " in " + Words.count(tasks, "intact task") + ".");
+    } else if (brokenTasks == 0) {
+      out.accept("BROKEN: " + findings + " about the trail as a whole, which has " + records + ".");
+    } else {
+      out.accept(
+          "BROKEN: "
+              + Words.number(report.chains().brokenCount())
+              + " of "
+              + records
+              + ", in "
+              + Words.number(brokenTasks)
+              + " of "
+              + Words.count(tasks, "task")
+              + "; "
+              + findings
+              + ".");
+    }
+    findings(report);
+  }
+
+  public void findings(Report report) {
+    report.findings().forEach(this::finding);
+    long more = report.findingCount() - report.findings().size();
+    if (more > 0) {
+      out.accept("");
+      out.accept("  and " + Words.count(more, "more finding"));
+    }
+  }
+
+  private void finding(Finding finding) {
+    StringJoiner place = new StringJoiner(", ", " at ", "").setEmptyValue("");
+    finding.recordId().ifPresent(id -> place.add("record " + Words.name(id)));
+    finding.taskId().ifPresent(id -> place.add("task " + Words.name(id)));
+    finding.position().ifPresent(position -> place.add("position " + position));
+    out.accept("");
+    out.accept("  " + finding.reason() + place);
+    out.accept("    " + Printable.escape(finding.detail()));
+    finding.expected().ifPresent(value -> out.accept("    expected  " + Printable.escape(value)));
+    finding.actual().ifPresent(value -> out.accept("    actual    " + Printable.escape(value)));
+  }
+
+  private void limits(Report report, List<String> unchecked) {
+    List<String> all = new ArrayList<>(unchecked);
+    if (report.erasedRecords() > 0) {
+      String erased = "Erased: the content of " + Words.count(report.erasedRecords(), "record");
+      if (report.erasureSignaturesChecked()) {
+        out.accept(erased + ", under a trusted signature.");
+      } else {
+        out.accept(erased + ".");
+        all.add(
+            "erasure signatures, so anyone may have ordered those erasures (give --public-key)");
+      }
+    }
+    if (!all.isEmpty()) {
+      out.accept("Not checked:");
+      all.forEach(limit -> out.accept("  - " + limit));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Records, reports and times for people. */
+@NullMarked
+package org.decisiontrail.cli.view;
+
+import org.jspecify.annotations.NullMarked;

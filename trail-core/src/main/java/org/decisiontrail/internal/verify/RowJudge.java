@@ -1,0 +1,94 @@
+package org.decisiontrail.internal.verify;
+
+import com.google.common.base.Suppliers;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.decisiontrail.Finding;
+import org.decisiontrail.SourceKind;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.spi.Row;
+import org.decisiontrail.spi.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each row of one pass its finding, from its chain, its position and the erasure notes. */
+final class RowJudge {
+  private final Scope scope;
+  private final Findings findings;
+  private final TaskChains chains;
+  private final @Nullable Positions positions;
+  private final Supplier<Erasures> erasures;
+  private final boolean logged = Chain.isLogged();
+  private long erased;
+
+  RowJudge(
+      Snapshot snapshot,
+      SourceKind kind,
+      Scope scope,
+      Set<VerifierKey> trusted,
+      Findings findings) {
+    long from = scope.rows().first();
+    this.scope = scope;
+    this.findings = findings;
+    chains = new TaskChains(snapshot, from);
+    positions =
+        scope.toTheEnd() && kind == SourceKind.TRAIL
+            ? new Positions(snapshot.size(), Math.max(from, 0), findings)
+            : null;
+    erasures = Suppliers.memoize(() -> new Erasures(snapshot, from, trusted));
+  }
+
+  Erasures erasures() {
+    return erasures.get();
+  }
+
+  /** Takes a row that is not judged. */
+  void pass(Inspection inspection) {
+    cover(inspection);
+    chains.of(inspection.row()).follow(inspection.row());
+  }
+
+  /** Judges the next row, and reports and returns its finding. */
+  @Nullable Finding judge(Inspection inspection) {
+    Row row = inspection.row();
+    Finding misplaced = positions == null ? null : positions.check(row);
+    Erasures.Cover cover = cover(inspection);
+    Chain chain = chains.of(row);
+    Finding finding = chain.check(inspection, cover);
+    if (ErasureNote.isInTask(row)) {
+      Finding mismatch = erasures().judge(row);
+      finding = finding == null ? mismatch : finding;
+    }
+    chain.add(row, finding, logged);
+    finding = finding == null ? misplaced : finding;
+    if (finding != null) {
+      findings.add(finding);
+    }
+    if (cover == Erasures.Cover.TRUSTED && inspection.malformation() == null) {
+      erased++;
+    }
+    return finding;
+  }
+
+  /** Reports what only the end of the rows shows. */
+  void finish() {
+    if (positions != null) {
+      positions.finish();
+    }
+    if (scope.toTheEnd() && erasures().hasUnjudged()) {
+      findings.addStoreDamage("the index of tasks lists an erasure that the rows do not hold");
+    }
+  }
+
+  void addTo(TrailReport.Builder report, boolean signaturesChecked) {
+    chains.addTo(report);
+    report.erasedRecords(erased, signaturesChecked);
+  }
+
+  private Erasures.Cover cover(Inspection inspection) {
+    // A pass over some tasks reads the notes only if it meets a record with no content.
+    return inspection.hash() == null || scope.rows().filters().isEmpty()
+        ? erasures().pass(inspection)
+        : Erasures.Cover.NONE;
+  }
+}

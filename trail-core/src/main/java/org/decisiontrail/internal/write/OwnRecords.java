@@ -1,0 +1,25 @@
+package org.decisiontrail.internal.write;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Supplier;
+import org.decisiontrail.ThoughtRecord;
+import org.decisiontrail.ThoughtType;
+import org.decisiontrail.spi.Transaction;
+
+/** Makes and appends the records that the trail writes about itself, within a larger write. */
+public record OwnRecords(Clock clock, Supplier<String> ids) {
+  /** Returns a draft with a new id. Call it before the write: the id source is the user's code. */
+  public Draft draft(ThoughtType type, String taskId, String agentId, String content) {
+    return new Draft(
+        ids.get(), Draft.IdOrigin.ID_SOURCE, type, taskId, agentId, null, content, null);
+  }
+
+  /** Links the drafts to their chains, and stores them. */
+  public List<ThoughtRecord> append(Transaction transaction, List<Draft> drafts) {
+    Linker linker = new Linker(transaction, clock, drafts);
+    List<ThoughtRecord> records = linker.link(drafts);
+    linker.store();
+    return records;
+  }
+}

@@ -1,0 +1,55 @@
+package org.decisiontrail.internal.write;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.decisiontrail.ThoughtRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One batch on its way to a commit, and then its result. */
+final class Request {
+  enum State {
+    WAITING,
+    LEADING,
+    BEING_WRITTEN,
+    DONE
+  }
+
+  /** About what a draft and its row take beside their text. */
+  private static final int BYTES_PER_DRAFT = 512;
+
+  final List<Draft> drafts;
+  final long bytes;
+  private final long deadline;
+  private final Consumer<Request> listener;
+  private volatile State state = State.WAITING;
+
+  // Published by the write to state.
+  List<ThoughtRecord> records = List.of();
+  @Nullable RuntimeException failure;
+
+  /** The listener is told of each state that needs action. It must not block. */
+  Request(List<Draft> drafts, Duration limit, Consumer<Request> listener) {
+    this.drafts = drafts;
+    this.listener = listener;
+    bytes =
+        drafts.stream().mapToLong(draft -> BYTES_PER_DRAFT + 2L * draft.content().length()).sum();
+    deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(limit);
+  }
+
+  State state() {
+    return state;
+  }
+
+  void become(State next) {
+    state = next;
+    if (next != State.BEING_WRITTEN) {
+      listener.accept(this);
+    }
+  }
+
+  long nanosLeft() {
+    return Math.max(0, deadline - System.nanoTime());
+  }
+}

@@ -1,0 +1,83 @@
+package org.decisiontrail.internal.write;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.decisiontrail.StorageException;
+
+/** The requests that wait, in order. One at a time has the lead, and writes for the others. */
+final class RequestQueue {
+  /** A commit takes more only for a single request, so that its memory and time are bounded. */
+  private static final long BYTES_PER_COMMIT = 8 << 20;
+
+  private final Deque<Request> waiting = new ArrayDeque<>();
+  private boolean led;
+  private boolean closed;
+
+  synchronized void add(Request request) {
+    requireOpen();
+    waiting.add(request);
+    if (!led) {
+      handOn();
+    }
+  }
+
+  /**
+   * Takes a request out, unless it is too late for its caller to be told that it was not written.
+   */
+  synchronized boolean withdraw(Request request) {
+    return request.state() == Request.State.WAITING && waiting.remove(request);
+  }
+
+  /** Moves the requests of the next commit to a group. The leader's is the first. */
+  synchronized List<Request> take(List<Request> group) {
+    long bytes = 0;
+    do {
+      Request request = waiting.remove();
+      request.become(Request.State.BEING_WRITTEN);
+      group.add(request);
+      bytes += request.bytes;
+    } while (!waiting.isEmpty() && bytes + waiting.element().bytes <= BYTES_PER_COMMIT);
+    return group;
+  }
+
+  synchronized void putBack(List<Request> group) {
+    for (Request request : Lists.reverse(group)) {
+      waiting.addFirst(request);
+      request.become(Request.State.WAITING);
+    }
+  }
+
+  /** Gives the lead to the request that has waited longest. */
+  synchronized void handOn() {
+    led = !waiting.isEmpty();
+    if (led) {
+      waiting.element().become(Request.State.LEADING);
+    } else {
+      notifyAll();
+    }
+  }
+
+  /** Refuses new requests, and waits for those that were accepted. */
+  synchronized void close() {
+    closed = true;
+    boolean interrupted = false;
+    while (led) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  synchronized void requireOpen() {
+    if (closed) {
+      throw StorageException.nothingWritten("the trail is closed; nothing was written", null);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package org.decisiontrail.internal.write;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.internal.read.CheckedSnapshot;
+import org.decisiontrail.spi.ForwardingStore;
+import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TrailStore;
+import org.decisiontrail.spi.Transaction;
+
+/**
+ * The one way to a store: appends, erasures, imports and the cache all write through it. It holds
+ * them to the time limit, believes nothing that the store says, and refuses a write that could only
+ * wait for itself.
+ */
+public final class WritePath extends ForwardingStore {
+  /** The threads that are within a write or the id source, and so may be in the user's code. */
+  private final Set<Thread> busy = ConcurrentHashMap.newKeySet();
+
+  /** Wraps the user's store. */
+  public WritePath(TrailStore store) {
+    super(store);
+  }
+
+  @Override
+  public <T> T read(Function<Snapshot, T> work) {
+    return super.read(snapshot -> work.apply(new CheckedSnapshot(snapshot)));
+  }
+
+  @Override
+  public <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    return withoutWrites(
+        () ->
+            super.write(
+                timeLeft,
+                transaction -> {
+                  CheckedTransaction checked = new CheckedTransaction(transaction);
+                  T result = work.apply(checked);
+                  checked.readBack();
+                  return result;
+                }));
+  }
+
+  /** Writes within the time limit, and says what to do if the outcome is unknown. */
+  public <T> T write(String advice, Function<Transaction, T> work) {
+    return write(waitLimit(), advice, work);
+  }
+
+  <T> T write(Duration timeLeft, String advice, Function<Transaction, T> work) {
+    try {
+      return write(timeLeft, work);
+    } catch (StorageException e) {
+      throw e.isOutcomeUnknown()
+          ? StorageException.outcomeUnknown(e.getMessage() + "; " + advice, e.getCause())
+          : e;
+    }
+  }
+
+  /** Runs code from which this thread may not write to the trail. */
+  public <T> T withoutWrites(Supplier<T> code) {
+    requireNotBusy();
+    busy.add(Thread.currentThread());
+    try {
+      return code.get();
+    } finally {
+      busy.remove(Thread.currentThread());
+    }
+  }
+
+  void requireNotBusy() {
+    if (busy.contains(Thread.currentThread())) {
+      throw new InvalidInputException(
+          "a trail cannot be written to or closed from within its own write: from its clock, its id source or an import's progress");
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package org.decisiontrail.jdbc.postgres;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.decisiontrail.jdbc.sql.Session;
+
+/** What a deep verification asks of PostgreSQL: whether a look-up could differ from the scan. */
+final class PostgresDeepCheck {
+  private final Session session;
+  private final PostgresSchema schema;
+
+  PostgresDeepCheck(Session session, PostgresSchema schema) {
+    this.session = session;
+    this.schema = schema;
+  }
+
+  List<String> damage() throws SQLException {
+    PostgresCatalog catalog = new PostgresCatalog(session, schema.name());
+    session.run("SAVEPOINT trail_deep", "SET LOCAL jit = off; SET LOCAL enable_seqscan = on");
+    List<String> damage = new ArrayList<>(catalog.impostors());
+    session.run("SET LOCAL search_path = pg_catalog, pg_temp");
+    List<String> oddTables = catalog.oddTables();
+    damage.addAll(oddTables);
+    if (oddTables.isEmpty()) {
+      damage.addAll(catalog.oddAccess());
+      damage.addAll(compareWithRows(catalog.keys()));
+    }
+    session.run("ROLLBACK TO SAVEPOINT trail_deep", "RELEASE SAVEPOINT trail_deep");
+    return damage;
+  }
+
+  private List<String> compareWithRows(List<PostgresCatalog.Key> keys) throws SQLException {
+    useIndexes(false);
+    List<String> damage =
+        new ArrayList<>(
+            session.texts(
+                "SELECT count(*) || ' records share one id; the first is at position ' || min(seq)"
+                    + " FROM "
+                    + schema.records()
+                    + " GROUP BY id COLLATE \"C\" HAVING count(*) > 1 ORDER BY min(seq) LIMIT 100"));
+    for (PostgresCatalog.Key key : keys) {
+      if (!digest(key, false).equals(digest(key, true))) {
+        damage.add("the index on (" + key.columns() + ") disagrees with the rows");
+      }
+    }
+    return damage;
+  }
+
+  /** Sums up a key's values and their order, as its index alone has them or as the rows do. */
+  private String digest(PostgresCatalog.Key key, boolean byIndex) throws SQLException {
+    useIndexes(byIndex);
+    // The two texts differ, or the second could run on a plan kept from the first.
+    String sql =
+        """
+        SELECT concat(count(*), ' ', sum(entry)) AS by_%s FROM (
+          SELECT hashtextextended(ROW(%s, row_number() OVER (ORDER BY %2$s))::text, 0) AS entry
+          FROM %s WHERE %s) ranked"""
+            .formatted(
+                byIndex ? "index" : "rows", key.columns(), schema.records(), key.predicate());
+    // Not prepared, since a predicate can hold the operator "?".
+    try (Statement statement = session.connection().createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      rows.next();
+      return rows.getString(1);
+    }
+  }
+
+  private void useIndexes(boolean use) throws SQLException {
+    session.run(
+        "SET LOCAL enable_bitmapscan = off; SET LOCAL enable_incremental_sort = off; SET LOCAL enable_indexscan = "
+            + use
+            + "; SET LOCAL enable_indexonlyscan = "
+            + use
+            + "; SET LOCAL enable_seqscan = "
+            + !use
+            + "; SET LOCAL enable_sort = "
+            + !use);
+  }
+}

@@ -1,0 +1,133 @@
+package org.decisiontrail.jdbc.postgres;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.decisiontrail.jdbc.sql.Errors;
+import org.decisiontrail.jdbc.sql.Head;
+import org.decisiontrail.jdbc.sql.Session;
+
+/** The trail's lock in PostgreSQL: its head row, until the transaction ends. */
+public final class PostgresLock {
+  private static final Duration TO_TAKE_A_FREE_LOCK = Duration.ofMillis(200);
+
+  /**
+   * The limit is on the statement, since {@code lock_timeout} starts anew each time that the row
+   * changes hands. The session's own limits are saved, and restored once the lock is held.
+   */
+  private static final String LIMIT_WAIT =
+      "SELECT pg_backend_pid(),"
+          + " set_config('trail.statement_timeout', current_setting('statement_timeout'), true),"
+          + " set_config('trail.lock_timeout', current_setting('lock_timeout'), true),"
+          + " set_config('statement_timeout', ?, true), set_config('lock_timeout', '0', true)";
+
+  private static final String END_WAIT =
+      "SELECT set_config('statement_timeout', current_setting('trail.statement_timeout'), true),"
+          + " set_config('lock_timeout', current_setting('trail.lock_timeout'), true)";
+
+  private static final String BE_DURABLE =
+      ", CASE WHEN current_setting('synchronous_commit') = 'off'"
+          + " THEN set_config('synchronous_commit', 'on', true) END";
+
+  private final PostgresSchema schema;
+  private final Errors errors;
+  private final Duration timeout;
+  private final String beginOwn;
+  private final String takeJoined;
+  private final String takeOwn;
+
+  public PostgresLock(PostgresSchema schema, Duration timeout, Duration silenceLimit) {
+    this.schema = schema;
+    this.timeout = timeout;
+    errors = schema.errors();
+    // If we go silent, the server ends our transaction, and so frees the lock.
+    beginOwn =
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+            + " SET LOCAL idle_in_transaction_session_timeout = "
+            + silenceLimit.toMillis()
+            + "; ";
+    // The rows are read in a statement of their own: the one that waited has a stale snapshot.
+    takeJoined =
+        String.join(
+            "; ",
+            LIMIT_WAIT + BE_DURABLE,
+            "SELECT format, size FROM " + schema.head() + " FOR UPDATE",
+            "SELECT coalesce(max(seq), -1) FROM " + schema.records(),
+            END_WAIT);
+    takeOwn = beginOwn + takeJoined;
+  }
+
+  public Duration timeout() {
+    return timeout;
+  }
+
+  public PostgresWait startWait(Duration timeLeft) {
+    return new PostgresWait(timeout, timeLeft);
+  }
+
+  /** Takes the lock in one round trip, and returns the next position. */
+  public long take(PostgresSession session, PostgresWait wait, boolean ownTransaction)
+      throws SQLException {
+    return waiting(
+        session,
+        wait,
+        "write to",
+        ownTransaction ? takeOwn : takeJoined,
+        results -> {
+          OptionalLong size = Head.size(results.next(), errors);
+          return Head.next(size, results.nextRow().getLong(1), errors);
+        });
+  }
+
+  /** Keeps writers out, and lets other readers in. */
+  void share(PostgresSession session) throws SQLException {
+    String sql = LIMIT_WAIT + "; SELECT FROM " + schema.head() + " FOR SHARE; " + END_WAIT;
+    waiting(session, startWait(timeout), "read", sql, results -> true);
+  }
+
+  /** Keeps out others who would create the trail, which has no head to lock yet. */
+  public void takeToCreate(PostgresSession session, PostgresWait wait) throws SQLException {
+    String sql =
+        beginOwn
+            + LIMIT_WAIT
+            + "; SELECT pg_advisory_xact_lock(hashtextextended(?, 0)); "
+            + END_WAIT;
+    waiting(session, wait, "create", sql, results -> true, schema.head());
+  }
+
+  private <T> T waiting(
+      PostgresSession session,
+      PostgresWait wait,
+      String verb,
+      String sql,
+      Session.Use<Session.Results, T> reader,
+      String... more)
+      throws SQLException {
+    Duration left = wait.left(TO_TAKE_A_FREE_LOCK);
+    List<String> arguments = new ArrayList<>(List.of(more));
+    arguments.add(0, Long.toString(left.toMillis() + 1)); // Rounded up, to end after the deadline.
+    try {
+      return session.allowing(
+          left,
+          () ->
+              session.pipeline(
+                  sql,
+                  arguments,
+                  results -> {
+                    session.servedBy(results.nextRow().getInt(1));
+                    return reader.apply(results);
+                  }));
+    } catch (SQLException e) {
+      if (PostgresErrors.isTimeout(e) && wait.isOver()) {
+        throw errors.timedOut(
+            verb,
+            "gave up waiting for its lock, which another transaction holds ("
+                + wait.describe()
+                + "). That can be the caller's own, if it has used the joined trail and not yet committed");
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package org.decisiontrail.jdbc.postgres;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.decisiontrail.jdbc.sql.Session;
+
+/** Where PostgreSQL may still keep erased content. */
+public final class PostgresRemnants {
+  /** In a trigger's type, 4 stands for INSERT and 16 for UPDATE. */
+  private static final String COPIERS =
+      """
+      WITH content AS (SELECT attrelid, attnum FROM pg_catalog.pg_attribute
+        WHERE attrelid = pg_catalog.to_regclass(?) AND attname = 'content')
+      SELECT 'the trigger ' || pg_catalog.quote_ident(tgname),
+          CASE WHEN tgtype & 4 = 0 THEN pg_catalog.pg_get_triggerdef(oid) ELSE '' END
+        FROM content JOIN pg_catalog.pg_trigger ON tgrelid = attrelid
+        WHERE NOT tgisinternal AND tgenabled <> 'D' AND (tgtype & 4 > 0
+          OR tgtype & 16 > 0 AND (tgattr::text = '' OR attnum = ANY (tgattr)))
+      UNION
+      SELECT 'the rule ' || pg_catalog.quote_ident(rulename), ''
+        FROM content JOIN pg_catalog.pg_rewrite ON ev_class = attrelid
+        WHERE ev_type IN ('2', '3') AND ev_enabled <> 'D'
+          AND pg_catalog.pg_get_ruledef(oid) NOT LIKE '%DO INSTEAD NOTHING;'
+      UNION
+      SELECT 'the materialized view ' || ev_class::regclass, ''
+        FROM content JOIN pg_catalog.pg_depend ON refobjid = attrelid AND refobjsubid IN (0, attnum)
+        JOIN pg_catalog.pg_rewrite r ON r.oid = objid AND classid = r.tableoid
+        JOIN pg_catalog.pg_class c ON c.oid = ev_class AND relkind = 'm'
+      ORDER BY 1
+      """;
+
+  private static final Pattern CONDITION = Pattern.compile(" WHEN \\((.*)\\) EXECUTE FUNCTION ");
+
+  /** An erasure leaves no content, and changes no other column. */
+  private static final Pattern FALSE_OF_AN_ERASURE =
+      Pattern.compile(
+          "new\\.content IS NOT NULL|(?:old|new)\\.(?!content )(\\S+) (?:<>|IS DISTINCT FROM) (?:old|new)\\.\\1");
+
+  private PostgresRemnants() {}
+
+  /** It does not fail, since the erasure has been committed by now. */
+  public static Optional<String> find(PostgresTransactions transactions, PostgresSchema schema) {
+    String remnants =
+        "PostgreSQL keeps erased content in dead rows until the table is rewritten (VACUUM FULL "
+            + schema.records()
+            + "), and in its write-ahead log, archives and backups until"
+            + " those are replaced";
+    try {
+      List<String> copiers = transactions.read("read", session -> copiers(session, schema));
+      if (!copiers.isEmpty()) {
+        remnants += "; " + String.join(" and ", copiers) + " may have copied it elsewhere";
+      }
+    } catch (RuntimeException e) {
+      remnants +=
+          "; triggers that may have copied it could not be listed (repeat this to see them)";
+    }
+    return Optional.of(remnants);
+  }
+
+  private static List<String> copiers(Session session, PostgresSchema schema) throws SQLException {
+    session.run("SET LOCAL search_path = pg_catalog, pg_temp");
+    return session.query(
+        COPIERS,
+        List.of(schema.records()),
+        rows -> {
+          List<String> copiers = new ArrayList<>();
+          while (rows.next()) {
+            if (!passesOverErasures(rows.getString(2))) {
+              copiers.add(rows.getString(1));
+            }
+          }
+          return copiers;
+        });
+  }
+
+  /** Returns whether a trigger's WHEN clause is of the usual kind that lets an erasure by. */
+  private static boolean passesOverErasures(String definition) {
+    Matcher condition = CONDITION.matcher(definition);
+    return condition.find()
+        && Pattern.compile(" OR ")
+            .splitAsStream(condition.group(1).replaceAll("[()]", ""))
+            .allMatch(FALSE_OF_AN_ERASURE.asMatchPredicate());
+  }
+}

@@ -1,0 +1,97 @@
+package org.decisiontrail.jdbc.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Function;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TrailStore;
+import org.decisiontrail.spi.Transaction;
+
+/**
+ * A store within its caller's transaction. Each write is a savepoint. A read is none, since the
+ * caller's code runs within it, and what that writes must stay whatever becomes of the read.
+ */
+public abstract class JoinedStore implements TrailStore {
+  private final Connection connection;
+  public final Errors errors;
+
+  public JoinedStore(Connection connection, String product, Errors errors) {
+    this.connection = requireNonNull(connection, "connection");
+    this.errors = errors;
+    try {
+      Databases.require(product, connection);
+      requireManualCommit();
+    } catch (SQLException e) {
+      throw errors.failed("join", e);
+    }
+  }
+
+  public abstract <T> T readIn(Session session, Function<Snapshot, T> work) throws SQLException;
+
+  public abstract <T> T writeIn(Session session, Function<Transaction, T> work) throws SQLException;
+
+  /** Writes with a limit on the wait for the lock. The default waits as long as any write. */
+  public <T> T writeIn(Session session, Duration timeLeft, Function<Transaction, T> work)
+      throws SQLException {
+    return writeIn(session, work);
+  }
+
+  public Session newSession(Connection connection) throws SQLException {
+    return new Session(connection);
+  }
+
+  @Override
+  public final <T> T read(Function<Snapshot, T> work) {
+    return inTransaction("read", session -> readIn(session, work));
+  }
+
+  @Override
+  public final <T> T write(Function<Transaction, T> work) {
+    return write(waitLimit(), work);
+  }
+
+  @Override
+  public final <T> T write(Duration timeLeft, Function<Transaction, T> work) {
+    return inTransaction(
+        "write to", session -> session.undoingFailure(() -> writeIn(session, timeLeft, work)));
+  }
+
+  @Override
+  public final boolean ownsCommit() {
+    return false;
+  }
+
+  @Override
+  public final void close() {}
+
+  private <T> T inTransaction(String verb, Session.Use<Session, T> work) {
+    try {
+      Session session = newSession(connection);
+      try {
+        requireTransaction(session);
+        return work.apply(session);
+      } finally {
+        session.release();
+      }
+    } catch (SQLException e) {
+      throw errors.failed(verb, e);
+    }
+  }
+
+  /** Refuses a connection on which no transaction is open. */
+  public void requireTransaction(Session session) throws SQLException {
+    requireManualCommit();
+  }
+
+  private void requireManualCommit() throws SQLException {
+    if (connection.getAutoCommit()) {
+      throw new InvalidInputException(
+          "the connection is in autocommit mode, so there is no transaction to join"
+              + " (call setAutoCommit(false) first)");
+    }
+  }
+}

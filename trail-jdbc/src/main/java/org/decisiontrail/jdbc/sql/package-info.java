@@ -1,0 +1,5 @@
+/** What the two databases share. */
+@NullMarked
+package org.decisiontrail.jdbc.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package org.decisiontrail.jdbc.sqlite;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.decisiontrail.jdbc.sql.Session;
+
+/**
+ * Rewrites a database, and tells whether another tool was the last to do so.
+ *
+ * <p>A rewrite without {@code secure_delete} leaves copies of rows where no erasure reaches them.
+ * VACUUM and a dump both list all tables before all indexes, whereas a trail is made with {@code
+ * trail_nodes} after its index. Compaction restores that order, so the order tells who came last.
+ */
+final class SqliteCompaction {
+  private SqliteCompaction() {}
+
+  static boolean wasRewrittenByAnother(Session session) throws SQLException {
+    return session.number(
+            "SELECT 1 FROM main.sqlite_master nodes, main.sqlite_master task WHERE nodes.name = 'trail_nodes'"
+                + " AND task.name = 'thought_records_task' AND nodes.rowid < task.rowid")
+        == 1;
+  }
+
+  /**
+   * Takes a writing connection, with {@code secure_delete} on, which is to be closed afterwards.
+   * Returns how much of the time to wait is left.
+   */
+  static Duration rewrite(Session session, Patience patience, SqlitePlace place)
+      throws SQLException {
+    // The copy goes to a file that SQLite unlinks as it opens it. In memory it would be unbounded.
+    session.run("PRAGMA temp_store = FILE");
+    record Start(long schemaVersion, Duration timeLeft) {}
+    Start start =
+        patience.whileBusy(
+            () -> {
+              place.check();
+              Start now = new Start(session.number("PRAGMA main.schema_version"), patience.left());
+              session.run("VACUUM main");
+              return now;
+            });
+    Patience rest = patience.resumed(start.timeLeft());
+    rest.whileBusy(() -> session.update("BEGIN IMMEDIATE"));
+    place.check();
+    // If it has moved further, another tool may have come between.
+    if (session.number("PRAGMA main.schema_version") == start.schemaVersion() + 1) {
+      listNodesLast(session);
+    }
+    session.update("COMMIT");
+    return rest.left();
+  }
+
+  private static void listNodesLast(Session session) throws SQLException {
+    List<String> definitions =
+        session.texts(
+            "SELECT sql FROM main.sqlite_master WHERE lower(tbl_name) = 'trail_nodes' AND sql IS NOT NULL ORDER BY type <> 'table', rowid");
+    if (!wasRewrittenByAnother(session)) {
+      session.run(SqliteSchema.NODES);
+      return;
+    }
+    session.run(
+        "CREATE TEMP TABLE kept_nodes AS SELECT * FROM main.trail_nodes",
+        "DROP TABLE main.trail_nodes",
+        definitions.get(0),
+        "INSERT INTO main.trail_nodes SELECT * FROM temp.kept_nodes",
+        "DROP TABLE temp.kept_nodes");
+    session.run(definitions.subList(1, definitions.size()).toArray(String[]::new));
+  }
+}
