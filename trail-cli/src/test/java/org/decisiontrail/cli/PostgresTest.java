@@ -113,7 +113,7 @@ class PostgresTest extends CommandFixture {
   @Tag("long")
   @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aLoginThatIsNeverAnsweredEnds() throws IOException {
-    try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String url = "jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/db?sslmode=disable";
       trail("verify --db {}", url).fails(3, "connection attempt failed");
     }
