@@ -6,6 +6,8 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
@@ -14,12 +16,14 @@ import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
+import org.decisiontrail.TrailObserver;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.erase.Eraser;
 import org.decisiontrail.internal.erase.Selection;
 import org.decisiontrail.internal.read.CheckedSource;
 import org.decisiontrail.internal.transfer.Importer;
 import org.decisiontrail.internal.verify.Verifier;
+import org.decisiontrail.internal.write.AsyncAppends;
 import org.decisiontrail.internal.write.Draft;
 import org.decisiontrail.internal.write.GroupCommit;
 import org.decisiontrail.internal.write.OwnRecords;
@@ -41,6 +45,7 @@ public final class Trail extends TrailReader {
   private final WritePath store;
   private final OwnRecords own;
   private final GroupCommit commits;
+  private final AsyncAppends async;
   private final @Nullable Supplier<String> idSource;
 
   private Trail(Builder builder, WritePath store) {
@@ -48,6 +53,7 @@ public final class Trail extends TrailReader {
     this.store = store;
     own = new OwnRecords(builder.clock, this::newId);
     commits = new GroupCommit(store, builder.clock);
+    async = new AsyncAppends(commits, store, builder.maxQueuedBytes);
     idSource = builder.idSource;
   }
 
@@ -74,12 +80,33 @@ public final class Trail extends TrailReader {
    * @throws StorageException if the store fails; it says whether the outcome is unknown
    */
   public ThoughtRecord append(Thought thought) {
-    return commits.append(List.of(draft(thought))).get(0);
+    return store.observed(() -> commits.append(List.of(draft(thought)))).get(0);
   }
 
   /** Appends thoughts in order, all or nothing. It fails as {@link #append} does. */
   public List<ThoughtRecord> appendAll(List<Thought> thoughts) {
-    return commits.append(thoughts.stream().map(this::draft).toList());
+    return store.observed(() -> commits.append(drafts(thoughts)));
+  }
+
+  /**
+   * Queues a thought, and never waits. The future completes once the record is durable, or fails as
+   * {@link #append} would. One thread's appends keep their order, asynchronous or not.
+   *
+   * <p>If the {@linkplain Builder#maxQueuedBytes queue is full}, the future has already failed,
+   * with a {@link StorageException} whose cause is a {@link RejectedExecutionException}; nothing
+   * was written. A trail that is joined to a transaction refuses it too.
+   *
+   * <p>{@code cancel} succeeds only while the record can still be left unwritten. Otherwise it
+   * returns false, and the future gets the true result. Callbacks run on daemon threads that make
+   * no commit, so they may block, append or close the trail.
+   */
+  public CompletableFuture<ThoughtRecord> appendAsync(Thought thought) {
+    return async.append(() -> List.of(draft(thought)), records -> records.get(0));
+  }
+
+  /** Queues thoughts in order, all or nothing. It behaves as {@link #appendAsync} does. */
+  public CompletableFuture<List<ThoughtRecord>> appendAllAsync(List<Thought> thoughts) {
+    return async.append(() -> drafts(thoughts), records -> records);
   }
 
   /**
@@ -99,7 +126,8 @@ public final class Trail extends TrailReader {
 
   /** Imports as {@link #importFrom(TrailSource)} does, verifying the source with options. */
   public ImportResult importFrom(TrailSource source, VerifyOptions options) {
-    Importer.Outcome outcome = Importer.copy(new CheckedSource(source), store, options.checks());
+    Importer.Outcome outcome =
+        store.observed(() -> Importer.copy(new CheckedSource(source), store, options.checks()));
     // Also when this import erased nothing: the purge of the one before may have been held up.
     boolean purge =
         outcome.held() > 0 && outcome.report().erasedRecords() > 0 && store.ownsCommit();
@@ -123,10 +151,13 @@ public final class Trail extends TrailReader {
    *     records
    */
   public ErasureResult erase(Erasure erasure, SigningKey key) {
-    Selection selection = select(erasure, key);
-    Eraser eraser = new Eraser(store, own);
-    return new ErasureResult(
-        selection, eraser.erase(selection, erasure, TrailPublicKey.signerOf(key)));
+    return store.observed(
+        () -> {
+          Selection selection = select(erasure, key);
+          Eraser eraser = new Eraser(store, own);
+          return new ErasureResult(
+              selection, eraser.erase(selection, erasure, TrailPublicKey.signerOf(key)));
+        });
   }
 
   /**
@@ -150,24 +181,34 @@ public final class Trail extends TrailReader {
     return erase(erasure, key);
   }
 
-  /** Waits for the appends that have begun, refuses later ones, and closes the store. */
+  /**
+   * Waits for the appends that have begun or are queued, refuses later ones, and closes the store.
+   */
   @Override
   public void close() {
     commits.close();
+    async.awaitResults();
     super.close();
+  }
+
+  private List<Draft> drafts(List<Thought> thoughts) {
+    return thoughts.stream().map(this::draft).toList();
   }
 
   private Draft draft(Thought thought) {
     if (thought.id().isPresent()) {
       return Draft.of(thought, thought.id().get(), Draft.IdOrigin.THOUGHT);
     }
-    return Draft.of(
-        thought, newId(), idSource == null ? Draft.IdOrigin.RANDOM : Draft.IdOrigin.ID_SOURCE);
+    boolean isRandom = idSource == null || idSource instanceof TimeOrderedIds;
+    return Draft.of(thought, newId(), isRandom ? Draft.IdOrigin.RANDOM : Draft.IdOrigin.ID_SOURCE);
   }
 
   private String newId() {
     if (idSource == null) {
       return UUID.randomUUID().toString();
+    }
+    if (idSource instanceof TimeOrderedIds ours) {
+      return ours.get();
     }
     String id = store.withoutWrites(idSource);
     Thought.builder().id(id); // Refuses a bad id.
@@ -198,6 +239,9 @@ public final class Trail extends TrailReader {
     private Clock clock = Clock.systemUTC();
     private @Nullable Supplier<String> idSource;
 
+    private @Nullable TrailObserver observer;
+    private long maxQueuedBytes = 32 << 20;
+
     private Builder(TrailStore store) {
       this.store = requireNonNull(store, "store");
     }
@@ -209,17 +253,38 @@ public final class Trail extends TrailReader {
     }
 
     /**
-     * Sets a thread-safe source of unique ids for thoughts that have none, in place of UUIDs. An id
-     * that is taken is a {@link ConflictException}.
+     * Sets a thread-safe source of unique ids for thoughts that have none, in place of random
+     * UUIDs. {@link TimeOrderedIds} is a ready one. An id that is taken is a {@link
+     * ConflictException}.
      */
     public Builder idSource(Supplier<String> idSource) {
       this.idSource = requireNonNull(idSource, "idSource");
       return this;
     }
 
+    /** Sets who is told of commits, failures and the queue. */
+    public Builder observer(TrailObserver observer) {
+      this.observer = requireNonNull(observer, "observer");
+      return this;
+    }
+
+    /**
+     * Sets the bound on asynchronous appends that have no result yet. A thought counts as two bytes
+     * a character and 512 more. An empty queue takes a call of any size. The default is 32 MiB.
+     *
+     * @throws InvalidInputException if it is not positive
+     */
+    public Builder maxQueuedBytes(long maxQueuedBytes) {
+      if (maxQueuedBytes <= 0) {
+        throw new InvalidInputException("\"maxQueuedBytes\" must be more than zero");
+      }
+      this.maxQueuedBytes = maxQueuedBytes;
+      return this;
+    }
+
     /** Returns a trail that owns the store, and closes it. */
     public Trail build() {
-      return new Trail(this, new WritePath(store));
+      return new Trail(this, new WritePath(store, observer));
     }
   }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongConsumer;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Query;
@@ -30,15 +31,25 @@ import org.decisiontrail.spi.TrailStore;
 public final class TrailLog {
   private final TrailSource source;
   private final Set<VerifierKey> earlierKeys;
+  private final LongConsumer progress;
 
-  TrailLog(TrailSource source, Set<VerifierKey> earlierKeys) {
+  TrailLog(TrailSource source, Set<VerifierKey> earlierKeys, LongConsumer progress) {
+    this.progress = progress;
     this.source = source;
     this.earlierKeys = earlierKeys;
   }
 
   /** Returns this log, trusting also what these keys signed before a rotation. */
   public TrailLog trusting(TrustedKeys keys) {
-    return new TrailLog(source, Sets.union(earlierKeys, keys.keys()).immutableCopy());
+    return new TrailLog(source, Sets.union(earlierKeys, keys.keys()).immutableCopy(), progress);
+  }
+
+  /**
+   * Returns this log, telling every few thousand records how many a checkpoint or a task's proof
+   * has checked.
+   */
+  public TrailLog progress(LongConsumer progress) {
+    return new TrailLog(source, earlierKeys, requireNonNull(progress, "progress"));
   }
 
   /**
@@ -68,13 +79,13 @@ public final class TrailLog {
   }
 
   /**
-   * Does as {@link #checkpoint} now and then after each interval, on a daemon thread of its own.
-   * The listener hears of each failure, and of each checkpoint; none is made unless the trail has
-   * grown.
+   * Does as {@link #checkpoint} now and then after each interval, on daemon threads that all
+   * schedules share. The listener hears of each failure, and of each checkpoint; none is made
+   * unless the trail has grown.
    */
   public CheckpointSchedule checkpointEvery(
       Duration interval, SigningKey key, Anchor anchor, CheckpointListener listener) {
-    return schedule(key, anchor, listener).start(interval, null);
+    return schedule(interval, key, anchor, listener).start(null);
   }
 
   /** Makes the same checkpoints on your scheduler, which is never shut down. */
@@ -84,7 +95,7 @@ public final class TrailLog {
       Anchor anchor,
       CheckpointListener listener,
       ScheduledExecutorService scheduler) {
-    return schedule(key, anchor, listener).start(interval, requireNonNull(scheduler, "scheduler"));
+    return schedule(interval, key, anchor, listener).start(requireNonNull(scheduler, "scheduler"));
   }
 
   /**
@@ -123,12 +134,15 @@ public final class TrailLog {
     Set<VerifierKey> trusted = Sets.union(trustedWith(key), checkpoint.trusted());
     String sought = Query.task(taskId).taskId().orElseThrow();
     return new Proof(
-        TaskProver.prove(source, sought, checkpoint.head(), TrailPublicKey.signerOf(key), trusted));
+        TaskProver.prove(
+            source, sought, checkpoint.head(), TrailPublicKey.signerOf(key), trusted, progress));
   }
 
-  private CheckpointSchedule schedule(SigningKey key, Anchor anchor, CheckpointListener listener) {
+  private CheckpointSchedule schedule(
+      Duration interval, SigningKey key, Anchor anchor, CheckpointListener listener) {
     Checkpointer checkpointer = checkpointer(key, anchor);
     return new CheckpointSchedule(
+        interval,
         () ->
             Optional.of(checkpointer.sign(false))
                 .filter(Checkpointer.Outcome::isNew)
@@ -148,7 +162,8 @@ public final class TrailLog {
         source,
         TrailPublicKey.signerOf(key),
         trustedWith(key),
-        new Publisher(anchor::load, anchor::compareAndSet));
+        new Publisher(anchor::load, anchor::compareAndSet),
+        progress);
   }
 
   private Checkpoint checkpointOf(Checkpointer.Outcome outcome, SigningKey key) {

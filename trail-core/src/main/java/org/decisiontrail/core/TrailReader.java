@@ -49,7 +49,9 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
   public static TrailReader on(TrailSource source) {
     requireNonNull(source, "source");
     return new TrailReader(
-        source instanceof TrailStore store ? new WritePath(store) : new CheckedSource(source));
+        source instanceof TrailStore store
+            ? new WritePath(store, null)
+            : new CheckedSource(source));
   }
 
   /** Returns the record that has an id. */
@@ -161,7 +163,7 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
 
   /** Returns the trail's checkpoints and proofs. */
   public final TrailLog log() {
-    return new TrailLog(source, Set.of());
+    return new TrailLog(source, Set.of(), count -> {});
   }
 
   /** Closes the source. */

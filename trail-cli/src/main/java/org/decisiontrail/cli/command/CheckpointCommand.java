@@ -88,7 +88,7 @@ final class CheckpointCommand extends Subcommand {
       return keepSigning(keys, key, anchor, every);
     }
     try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
-      TrailLog log = trail.log().trusting(keys);
+      TrailLog log = trail.log().trusting(keys).progress(terminal.err().progress("Verifying"));
       show(first ? log.firstCheckpoint(key, anchor) : log.checkpoint(key, anchor));
       return ExitStatus.FINE;
     }
@@ -169,6 +169,7 @@ final class CheckpointCommand extends Subcommand {
   }
 
   private void show(Checkpoint checkpoint) {
+    terminal.err().clearProgress();
     if (json) {
       out.json(jsonOf(checkpoint));
     } else {

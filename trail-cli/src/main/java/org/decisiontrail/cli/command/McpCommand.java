@@ -47,6 +47,8 @@ final class McpCommand extends Subcommand {
               + " up. 40000 suits most hosts.")
   @Nullable Long maxReply;
 
+  @Mixin IdsOption ids = new IdsOption();
+
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
 
   McpCommand(Terminal terminal) {
@@ -74,7 +76,7 @@ final class McpCommand extends Subcommand {
       // Recording must not wait for the signer.
       terminal.err().warning(e.getMessage() + "; audit_verify_trail fails until that is mended");
     }
-    new McpSession(terminal).run(database, trail -> tools(trail, keys));
+    new McpSession(terminal).run(database, ids, trail -> tools(trail, keys));
     return ExitStatus.FINE;
   }
 

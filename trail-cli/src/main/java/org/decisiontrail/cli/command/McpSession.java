@@ -33,10 +33,10 @@ final class McpSession {
     this.terminal = terminal;
   }
 
-  void run(Database database, Function<Trail, TrailTools> tools) throws IOException {
+  void run(Database database, IdsOption ids, Function<Trail, TrailTools> tools) throws IOException {
     terminal.onStop().accept(() -> askedToStop.complete(true));
     StoppableStore store = new StoppableStore(database.openOrCreate());
-    try (Trail trail = Trail.on(store)) {
+    try (Trail trail = ids.trailOn(store)) {
       Thread server = new Thread(() -> serve(trail, tools), "mcp");
       server.setDaemon(true);
       server.start();

@@ -86,7 +86,12 @@ final class ProveCommand extends Subcommand {
     TrailPrivateKey key = TrailPrivateKey.read(requireNonNull(keyFile));
     Checkpoint checkpoint = Checkpoint.read(checkpointFile, keysOf(key, keyFiles));
     try (TrailReader trail = db.reader()) {
-      return trail.log().proveTask(taskId, checkpoint, key);
+      return trail
+          .log()
+          .progress(terminal.err().progress("Verifying"))
+          .proveTask(taskId, checkpoint, key);
+    } finally {
+      terminal.err().clearProgress();
     }
   }
 }

@@ -77,6 +77,8 @@ final class RecordCommand extends Subcommand {
               + " prev_hash. All or nothing. \"-\" is standard input.")
   @Nullable String from;
 
+  @Mixin IdsOption ids = new IdsOption();
+
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
 
   RecordCommand(Terminal terminal) {
@@ -163,9 +165,9 @@ final class RecordCommand extends Subcommand {
     }
   }
 
-  private static List<ThoughtRecord> append(Database database, List<Thought> thoughts) {
+  private List<ThoughtRecord> append(Database database, List<Thought> thoughts) {
     // A failure must not leave a new, empty trail behind, which would verify as valid.
-    try (Trail trail = Trail.on(database.openOrCreateOnWrite())) {
+    try (Trail trail = ids.trailOn(database.openOrCreateOnWrite())) {
       return trail.appendAll(thoughts);
     }
   }

@@ -2,7 +2,9 @@ package org.decisiontrail.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.internal.note.Signer;
@@ -23,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * @param trusted must hold the signer's own key
  */
 public record Checkpointer(
-    TrailSource source, Signer signer, Set<VerifierKey> trusted, Publisher anchor) {
+    TrailSource source,
+    Signer signer,
+    Set<VerifierKey> trusted,
+    Publisher anchor,
+    LongConsumer progress) {
   private static final int ATTEMPTS = 10;
   private static final String REFUSED =
       "nothing was signed. Verify the trail against the last checkpoint, and keep that checkpoint:"
@@ -66,7 +72,7 @@ public record Checkpointer(
       Snapshot snapshot, @Nullable TreeHead previous, boolean enough, NodeCache cache) {
     Frontier tree = previous == null ? Frontier.empty(cache) : resume(snapshot, previous, cache);
     if (!enough) {
-      new Verifier(snapshot, SourceKind.TRAIL, Checks.trusting(trusted))
+      new Verifier(snapshot, SourceKind.TRAIL, new Checks(List.of(), trusted, false, progress))
           .requireIntact(
               Scope.after(tree.size()),
               REFUSED,

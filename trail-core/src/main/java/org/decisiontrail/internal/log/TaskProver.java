@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.encoding.RecordForm;
 import org.decisiontrail.internal.note.Note;
@@ -60,10 +61,11 @@ public final class TaskProver {
       String taskId,
       TreeHead checkpoint,
       Signer signer,
-      Set<VerifierKey> trusted) {
+      Set<VerifierKey> trusted,
+      LongConsumer progress) {
     checkpoint.requireOriginOf(signer);
     TaskProver prover = new TaskProver(taskId, checkpoint, ROOM_BESIDE_THE_NOTES);
-    Checks checks = new Checks(List.of(checkpoint), trusted, false, count -> {});
+    Checks checks = new Checks(List.of(checkpoint), trusted, false, progress);
     source.read(
         snapshot ->
             new Verifier(snapshot, source.kind(), checks)

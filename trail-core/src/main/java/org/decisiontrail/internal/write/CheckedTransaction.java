@@ -28,6 +28,9 @@ final class CheckedTransaction extends CheckedSnapshot implements Transaction {
   private final List<long[]> erased = new ArrayList<>();
   private final List<Row> appendedAfterErasing = new ArrayList<>();
 
+  private long records;
+  private long contentBytes;
+
   CheckedTransaction(Transaction transaction) {
     super(transaction);
     this.transaction = transaction;
@@ -45,6 +48,11 @@ final class CheckedTransaction extends CheckedSnapshot implements Transaction {
     if (size().orElse(-1) != expected) {
       throw notDone("count the new records");
     }
+    records += rows.size();
+    for (Row row : rows) {
+      byte[] content = row.bytes(Column.CONTENT);
+      contentBytes += content == null ? 0 : content.length;
+    }
     // Content that is gone without its note could never be accounted for.
     if (!erased.isEmpty()) {
       rows.stream().filter(Rows::isReserved).forEach(appendedAfterErasing::add);
@@ -60,6 +68,14 @@ final class CheckedTransaction extends CheckedSnapshot implements Transaction {
   @Override
   public void saveNodes(List<TreeNode> nodes) {
     transaction.saveNodes(nodes);
+  }
+
+  long records() {
+    return records;
+  }
+
+  long contentBytes() {
+    return contentBytes;
   }
 
   /** Comes last before the commit, since any later statement could undo an erasure. */

@@ -83,6 +83,15 @@ public record Draft(
         .build();
   }
 
+  /** Returns how many characters its texts have. */
+  int length() {
+    return id.length()
+        + taskId.length()
+        + agentId.length()
+        + (sessionId == null ? 0 : sessionId.length())
+        + content.length();
+  }
+
   boolean idMayExist() {
     return idOrigin != IdOrigin.RANDOM;
   }

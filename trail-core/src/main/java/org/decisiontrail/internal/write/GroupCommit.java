@@ -1,14 +1,19 @@
 package org.decisiontrail.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.decisiontrail.ConflictException;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.StorageException;
@@ -99,7 +104,12 @@ public final class GroupCommit {
     return interrupted;
   }
 
-  private void lead(Request leader) {
+  RequestQueue queue() {
+    return queue;
+  }
+
+  /** Writes one group, gives each of its requests a result, and passes on what failed it. */
+  void lead(Request leader) {
     List<Request> group = new ArrayList<>();
     try {
       write(leader, () -> queue.take(group));
@@ -110,10 +120,14 @@ public final class GroupCommit {
       if (e instanceof StorageException failure
           && !failure.isOutcomeUnknown()
           && (Thread.currentThread().isInterrupted() || e.getCause() instanceof TimeoutException)) {
-        // The leader's interrupt and time limit are its own affair: the others go again.
-        List<Request> others = group.subList(1, group.size());
-        queue.putBack(others);
-        others.clear();
+        // The leader's interrupt and time limit are its own affair: those with time left go again.
+        Predicate<Request> goesAgain =
+            request -> !request.equals(leader) && request.nanosLeft() > 0;
+        Map<Boolean, List<Request>> parts =
+            group.stream().collect(Collectors.partitioningBy(goesAgain));
+        queue.putBack(requireNonNull(parts.get(true)));
+        group.clear();
+        group.addAll(requireNonNull(parts.get(false)));
       }
       group.forEach(request -> request.failure = forNeighbour(e));
       throw e;

@@ -33,8 +33,7 @@ final class Request {
   Request(List<Draft> drafts, Duration limit, Consumer<Request> listener) {
     this.drafts = drafts;
     this.listener = listener;
-    bytes =
-        drafts.stream().mapToLong(draft -> BYTES_PER_DRAFT + 2L * draft.content().length()).sum();
+    bytes = weigh(drafts);
     deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(limit);
   }
 
@@ -51,5 +50,13 @@ final class Request {
 
   long nanosLeft() {
     return Math.max(0, deadline - System.nanoTime());
+  }
+
+  private static long weigh(List<Draft> drafts) {
+    long bytes = drafts.isEmpty() ? BYTES_PER_DRAFT : 0;
+    for (Draft draft : drafts) {
+      bytes += BYTES_PER_DRAFT + 2L * draft.length();
+    }
+    return bytes;
   }
 }

@@ -1,17 +1,23 @@
 package org.decisiontrail.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.StorageException;
+import org.decisiontrail.TrailObserver;
 import org.decisiontrail.internal.read.CheckedSnapshot;
 import org.decisiontrail.spi.ForwardingStore;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one way to a store: appends, erasures, imports and the cache all write through it. It holds
@@ -22,9 +28,14 @@ public final class WritePath extends ForwardingStore {
   /** The threads that are within a write or the id source, and so may be in the user's code. */
   private final Set<Thread> busy = ConcurrentHashMap.newKeySet();
 
+  private static final System.Logger LOG = System.getLogger("org.decisiontrail.observer");
+
+  private final @Nullable TrailObserver observer;
+
   /** Wraps the user's store. */
-  public WritePath(TrailStore store) {
+  public WritePath(TrailStore store, @Nullable TrailObserver observer) {
     super(store);
+    this.observer = observer;
   }
 
   @Override
@@ -52,12 +63,53 @@ public final class WritePath extends ForwardingStore {
   }
 
   <T> T write(Duration timeLeft, String advice, Function<Transaction, T> work) {
+    long start = System.nanoTime();
+    AtomicReference<CheckedTransaction> written = new AtomicReference<>();
     try {
-      return write(timeLeft, work);
+      T result =
+          write(
+              timeLeft,
+              transaction -> {
+                written.set((CheckedTransaction) transaction);
+                return work.apply(transaction);
+              });
+      if (ownsCommit()) {
+        CheckedTransaction counts = requireNonNull(written.get());
+        tell(
+            to ->
+                to.committed(
+                    counts.records(),
+                    counts.contentBytes(),
+                    Duration.ofNanos(System.nanoTime() - start)));
+      }
+      return result;
     } catch (StorageException e) {
       throw e.isOutcomeUnknown()
           ? StorageException.outcomeUnknown(e.getMessage() + "; " + advice, e.getCause())
           : e;
+    }
+  }
+
+  /** Runs a call of the user's, and tells the observer if it fails. */
+  public <T> T observed(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (RuntimeException e) {
+      tell(to -> to.failed(e));
+      throw e;
+    }
+  }
+
+  /** Tells the observer, unless that would be from within a write or the observer itself. */
+  void tell(Consumer<TrailObserver> news) {
+    if (observer != null && busy.add(Thread.currentThread())) {
+      try {
+        news.accept(observer);
+      } catch (RuntimeException | Error e) {
+        LOG.log(System.Logger.Level.WARNING, "the trail's observer failed", e);
+      } finally {
+        busy.remove(Thread.currentThread());
+      }
     }
   }
 
@@ -75,7 +127,7 @@ public final class WritePath extends ForwardingStore {
   void requireNotBusy() {
     if (busy.contains(Thread.currentThread())) {
       throw new InvalidInputException(
-          "a trail cannot be written to or closed from within its own write: from its clock, its id source or an import's progress");
+          "a trail cannot be written to or closed from within its own write: from its clock, its id source, its observer or an import's progress");
     }
   }
 }
