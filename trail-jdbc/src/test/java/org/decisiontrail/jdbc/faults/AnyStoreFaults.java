@@ -4,20 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.decisiontrail.Query;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.internal.write.GroupCommit;
 import org.decisiontrail.jdbc.faults.Outcome.Kind;
 import org.decisiontrail.spi.Snapshot;
 import org.decisiontrail.spi.TrailStore;
 import org.decisiontrail.spi.Transaction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +40,35 @@ abstract class AnyStoreFaults {
   /** Two writers share a trail, so the second must get past whatever the first died holding. */
   @Test
   void writersKilledAtRandomMomentsLoseNothing() throws Exception {
+    killWriters("flood", "writers killed", trail -> {});
+  }
+
+  /** A completed future is an acknowledgement, and what was still queued is lost from the end. */
+  @Test
+  @Tag("slow")
+  void writersKilledWithAppendsQueuedLoseNoCompletedFutureAndLeaveNoGap() throws Exception {
+    killWriters(
+        "floodAsync", "asynchronous writers killed", AnyStoreFaults::assertEachThreadLeftAPrefix);
+  }
+
+  private static void assertEachThreadLeftAPrefix(Trail trail) {
+    Map<String, Integer> batches = new HashMap<>();
+    trail.forEach(
+        Query.all(),
+        record -> {
+          if (record.id().endsWith("/0")) {
+            String thread = record.id().substring(0, record.id().lastIndexOf('-') + 1);
+            int earlier = batches.merge(thread, 1, Integer::sum) - 1;
+            assertThat(record.id())
+                .as("the next batch of its thread")
+                .isEqualTo(thread + earlier + "/0");
+          }
+        });
+    assertThat(batches).isNotEmpty();
+  }
+
+  private void killWriters(String flood, String title, Consumer<Trail> checkRemains)
+      throws Exception {
     Tally tally = new Tally();
     Random random = new Random(1);
     for (int round = 0; round < Tally.rounds(1, 55); round++) {
@@ -43,8 +77,8 @@ abstract class AnyStoreFaults {
       List<String> command = Child.java(folder, Worker.class, location);
       try (Child first = new Child(command, told);
           Child second = new Child(command, told)) {
-        first.send("flood first");
-        second.send("flood second");
+        first.send(flood + " first");
+        second.send(flood + " second");
         first.await("ACKNOWLEDGED");
         second.await("ACKNOWLEDGED");
         for (Child writer : List.of(first, second)) {
@@ -60,9 +94,12 @@ abstract class AnyStoreFaults {
       assertThat(told.count(Kind.NOTHING_WRITTEN) + told.count(Kind.UNKNOWN))
           .as("errors in a writer that was alive")
           .isZero();
+      try (Trail trail = Trail.on(Stores.open(location))) {
+        checkRemains.accept(trail);
+      }
       settle(location, told, tally);
     }
-    tally.print(storeName() + " writers killed");
+    tally.print(storeName() + " " + title);
   }
 
   @Test

@@ -10,8 +10,13 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.core.Anchor;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
@@ -23,6 +28,7 @@ import org.decisiontrail.core.TrailPrivateKey;
 final class Worker {
   static final int FLOOD_THREADS = 4;
 
+  private static final int OPEN_FUTURES = 16;
   private static final OutputStream OUT = new FileOutputStream(FileDescriptor.out);
 
   private Worker() {}
@@ -41,6 +47,7 @@ final class Worker {
         switch (words[0]) {
           case "append" -> append(trail, Batch.parse(words[1]));
           case "flood" -> flood(trail, words[1]);
+          case "floodAsync" -> floodAsync(trail, words[1]);
           case "change" -> change(trail, Change.valueOf(words[1]), Path.of(args[1]));
           case "read" -> report("read " + trail.tasks().size());
           case "sign" -> sign(trail, Path.of(args[1]), Path.of(args[2]));
@@ -51,9 +58,9 @@ final class Worker {
   }
 
   private static boolean append(Trail trail, Batch batch) {
-    report(Outcome.Kind.UNANSWERED + "|" + batch.text() + "|");
+    report(batch, Outcome.BEGUN);
     Outcome outcome = Outcome.ofAppend(trail, batch);
-    report(outcome.kind() + "|" + batch.text() + "|" + outcome.detail().replace('\n', ' '));
+    report(batch, outcome);
     return outcome.isAcknowledged();
   }
 
@@ -77,6 +84,31 @@ final class Worker {
     }
   }
 
+  private static void floodAsync(Trail trail, String prefix) {
+    for (int thread = 0; thread < FLOOD_THREADS; thread++) {
+      String name = prefix + "-" + thread + "-";
+      new Thread(() -> keepQueueing(trail, name)).start();
+    }
+  }
+
+  /** Reports from each future's callback, which is the earliest that a caller can hear. */
+  private static void keepQueueing(Trail trail, String name) {
+    Random random = new Random(name.hashCode());
+    Queue<CompletableFuture<?>> open = new ArrayDeque<>();
+    for (int count = 0; ; count++) {
+      Batch batch = Batch.random(name + count, random);
+      report(batch, Outcome.BEGUN);
+      CompletableFuture<List<ThoughtRecord>> future =
+          batch.size() == 1
+              ? trail.appendAsync(batch.thoughts().get(0)).thenApply(List::of)
+              : trail.appendAllAsync(batch.thoughts());
+      open.add(future.thenAccept(records -> report(batch, Outcome.acknowledged(records))));
+      if (open.size() == OPEN_FUTURES) {
+        open.remove().join(); // A failure ends the process, which the test notices.
+      }
+    }
+  }
+
   private static void sign(Trail trail, Path key, Path file) {
     Anchor anchor = Anchor.file(file);
     Anchor reporting =
@@ -93,6 +125,10 @@ final class Worker {
           }
         };
     report("signed " + trail.log().checkpoint(TrailPrivateKey.read(key), reporting).size());
+  }
+
+  private static void report(Batch batch, Outcome outcome) {
+    report(outcome.kind() + "|" + batch.text() + "|" + outcome.detail().replace('\n', ' '));
   }
 
   private static synchronized void report(String line) {
