@@ -14,6 +14,7 @@ public final class Main {
       """
       usage: bench budget
              bench table [--quick] [--only SECTION,...] [--data FOLDER]
+                         [--rounds N] [--released JAR]
              bench jmh [JMH's arguments]""";
 
   private Main() {}

@@ -26,6 +26,11 @@ public final class Series {
     seconds.add(roundSeconds);
   }
 
+  /** Adds a round whose figure is a percentile of single calls' times. */
+  public void addPercentile(double[] callSeconds, int percent) {
+    add(Spread.percentile(Arrays.stream(callSeconds).boxed().toList(), percent));
+  }
+
   public void addLatencies(double[] callSeconds) {
     Arrays.stream(callSeconds).forEach(latencies::add);
   }
@@ -59,6 +64,9 @@ public final class Series {
   }
 
   static String number(double value) {
+    if (value < 0.1) {
+      return String.format(Locale.ROOT, "%.4f", value);
+    }
     return String.format(Locale.ROOT, value >= 100 ? "%.0f" : value >= 10 ? "%.1f" : "%.2f", value);
   }
 }

@@ -5,18 +5,26 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The results, as Markdown and as a chart. */
 public final class Table {
   private final boolean judged;
+  private final Consumer<String> onRow;
   private final List<String> rows = new ArrayList<>();
   private final List<Comparison> targets = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
   /** A table that is not judged shows its targets, and gives no verdict on them. */
   public Table(boolean judged) {
+    this(judged, row -> {});
+  }
+
+  /** Also hands each row on as soon as it is added. */
+  public Table(boolean judged, Consumer<String> onRow) {
     this.judged = judged;
+    this.onRow = onRow;
   }
 
   public void add(String work, Series ours, String against, Series baseline, Target target) {
@@ -63,7 +71,9 @@ public final class Table {
   }
 
   private void addRow(String... cells) {
-    rows.add("| " + String.join(" | ", cells) + " |\n");
+    String row = "| " + String.join(" | ", cells) + " |\n";
+    rows.add(row);
+    onRow.accept(row);
   }
 
   private String verdict(boolean met) {

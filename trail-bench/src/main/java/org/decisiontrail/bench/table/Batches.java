@@ -18,7 +18,7 @@ import org.decisiontrail.jdbc.SqliteStore;
 
 /** Batches of 1,000 records into a large SQLite trail, beside Node on the same records. */
 final class Batches {
-  private static final int BATCH = 1000;
+  static final int BATCH = 1000;
 
   private Batches() {}
 
@@ -42,9 +42,7 @@ final class Batches {
       throws Exception {
     Dataset dataset = run.sizes.trail(content);
     Path ourFile = scratch.copyOf(dataset.in(run.data));
-    Path nodeFile = scratch.newFile();
-    peer.write(nodeFile, 0, content, BATCH);
-    copyRecords(dataset.in(run.data), nodeFile);
+    Path nodeFile = nodeCopy(peer, dataset.in(run.data), scratch);
     int added = run.sizes.batches() * BATCH;
 
     Rounds rounds = run.rounds();
@@ -72,6 +70,14 @@ final class Batches {
         trail.appendAll(workload.thoughts(from, from + BATCH));
       }
     }
+  }
+
+  /** Returns a file of Node's own that holds a trail's records. */
+  static Path nodeCopy(NodePeer peer, Path trail, Scratch scratch) throws Exception {
+    Path nodeFile = scratch.newFile();
+    peer.write(nodeFile, 0, Content.SHORT, BATCH);
+    copyRecords(trail, nodeFile);
+    return nodeFile;
   }
 
   /** Fills the table that Node made, in a fraction of the time that Node would need. */

@@ -58,6 +58,12 @@ record NodePeer(Path folder) {
     return run(records, "write", file, records, Workload.TASKS, content.length, perTransaction);
   }
 
+  /** Writes tasks shaped as runs, with time-ordered ids, from an index of that workload on. */
+  Times writeRuns(Path file, int first, int records, int perTransaction)
+      throws IOException, InterruptedException {
+    return run(records, "runs", file, records, first, Content.SHORT.length, perTransaction);
+  }
+
   private Times run(long records, Object... arguments) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of("node", "chain.mjs"));
     Stream.of(arguments).map(String::valueOf).forEach(command::add);

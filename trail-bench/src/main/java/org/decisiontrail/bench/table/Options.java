@@ -1,10 +1,14 @@
 package org.decisiontrail.bench.table;
 
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -17,6 +21,8 @@ public final class Options {
   boolean quick;
   Set<Section> sections = EnumSet.allOf(Section.class);
   Path data = TARGET.resolve("data");
+  OptionalInt rounds = OptionalInt.empty();
+  Optional<Path> released = Optional.empty();
 
   private Options() {}
 
@@ -28,6 +34,8 @@ public final class Options {
       switch (name) {
         case "--quick" -> options.quick = true;
         case "--data" -> options.data = Path.of(value(name, rest)).toAbsolutePath();
+        case "--rounds" -> options.rounds = OptionalInt.of(rounds(value(name, rest)));
+        case "--released" -> options.released = Optional.of(jar(value(name, rest)));
         case "--only" ->
             options.sections =
                 Splitter.on(',')
@@ -39,6 +47,22 @@ public final class Options {
       }
     }
     return options;
+  }
+
+  private static int rounds(String text) {
+    Integer rounds = Ints.tryParse(text);
+    if (rounds == null || rounds < 1) {
+      throw new IllegalArgumentException("--rounds needs a number of at least 1, not " + text);
+    }
+    return rounds;
+  }
+
+  private static Path jar(String text) {
+    Path jar = Path.of(text).toAbsolutePath();
+    if (!Files.isRegularFile(jar)) {
+      throw new IllegalArgumentException("--released needs a jar, and " + jar + " is not a file");
+    }
+    return jar;
   }
 
   private static String value(String name, Iterator<String> rest) {

@@ -52,6 +52,11 @@ final class Rounds {
   void run() throws Exception {
     round();
     all.forEach(Series::clear);
+    runCold();
+  }
+
+  /** Runs only those that count: a long process leaves nothing warm for the next. */
+  void runCold() throws Exception {
     for (int i = 0; i < rounds; i++) {
       round();
     }

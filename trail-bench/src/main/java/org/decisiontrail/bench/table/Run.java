@@ -1,5 +1,7 @@
 package org.decisiontrail.bench.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -15,14 +17,18 @@ final class Run {
   private final boolean quick;
   private final Supplier<Optional<String>> postgres;
   private @Nullable NodePeer node;
+  private final Optional<Path> releasedJar;
+  private @Nullable Launcher released;
   private boolean failed;
 
   Run(Options options, Supplier<Optional<String>> postgres) {
     this.postgres = postgres;
     quick = options.quick;
-    sizes = quick ? Sizes.QUICK : Sizes.FULL;
+    Sizes usual = quick ? Sizes.QUICK : Sizes.FULL;
+    sizes = usual.withRounds(options.rounds.orElse(usual.rounds()));
+    releasedJar = options.released;
     data = options.data;
-    table = new Table(!quick);
+    table = new Table(!quick, row -> System.err.writeBytes(row.getBytes(UTF_8)));
   }
 
   Rounds rounds() {
@@ -46,6 +52,18 @@ final class Run {
               + " whole process.");
     }
     return Optional.of(node);
+  }
+
+  Optional<Launcher> released() throws IOException, InterruptedException {
+    if (released == null) {
+      if (!Release.isInHistory()) {
+        skip("the rows against " + Release.NAME + ", because git does not have its commit");
+        return Optional.empty();
+      }
+      released = Release.install(data, releasedJar);
+      table.note(Release.NAME + " is that release's own jar and launcher, on files of its own.");
+    }
+    return Optional.of(released);
   }
 
   Optional<String> postgres() {

@@ -6,14 +6,20 @@ import org.decisiontrail.bench.work.Dataset;
 
 /** The parts of the table, in order. */
 enum Section {
-  HASH,
+  RECORD,
   VERIFY,
-  SCALE,
-  MEMORY,
+  LOOKUP,
+  GROWTH,
+  ERASE,
+  TRANSFER,
+  LAUNCH,
+  FLOOD,
   APPEND,
   POSTGRES,
   BATCH,
-  GROWTH;
+  SCALE,
+  MEMORY,
+  HASH;
 
   static Section parse(String name) {
     for (Section section : values()) {
@@ -27,6 +33,12 @@ enum Section {
 
   void run(Run run) throws Exception {
     switch (this) {
+      case RECORD -> Recording.run(run);
+      case LOOKUP -> Lookups.run(run);
+      case ERASE -> Erasing.run(run);
+      case TRANSFER -> Commands.transfer(run);
+      case LAUNCH -> Commands.record(run);
+      case FLOOD -> Flood.run(run);
       case HASH -> Hashing.run(run);
       case VERIFY -> Verifying.run(run);
       case SCALE -> Heaps.scale(run);
@@ -41,7 +53,9 @@ enum Section {
   /** Returns the generated files that it reads. */
   List<Dataset> datasets(Sizes sizes) {
     return switch (this) {
-      case HASH, APPEND, POSTGRES -> List.of();
+      case HASH, APPEND, POSTGRES, LAUNCH, FLOOD -> List.of();
+      case RECORD, LOOKUP, TRANSFER -> List.of(sizes.runs());
+      case ERASE -> List.of(sizes.tenthOfRuns(), sizes.runs());
       case VERIFY, BATCH -> List.of(sizes.trail(Content.SHORT), sizes.trail(Content.LONG));
       case SCALE -> List.of(sizes.trail(Content.SHORT), sizes.tenfold());
       case MEMORY -> List.of(sizes.oneRecordTasks(), sizes.largestRecords());

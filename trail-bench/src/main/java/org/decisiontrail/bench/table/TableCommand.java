@@ -39,13 +39,17 @@ public final class TableCommand {
             + ", after one to warm up). In each round the product and its baselines run in"
             + " turn; the ratio is the median of the rounds' ratios. Every result is checked.");
     run.table.note(
-        "1,000 tasks, UUID v4 ids and default settings, with files in the page cache. The targets"
-            + " are for 256 B of content; the rows for 4 KiB have fewer records.");
-    options.sections.forEach(section -> measure(section, run));
-
-    Files.createDirectories(Options.TARGET);
-    Path table = Files.writeString(Options.TARGET.resolve("table.md"), run.table.markdown());
-    Path chart = Files.writeString(Options.TARGET.resolve("table.svg"), run.table.svg());
+        "Default settings, with files in the page cache. \"Runs\" are 64 live tasks of 30 records, each"
+            + " followed by a task with a higher number, and time-ordered ids. Other trails have 1,000 tasks and UUID v4 ids."
+            + " The targets are for 256 B of content; the rows for 4 KiB have fewer records.");
+    Path table = Files.createDirectories(Options.TARGET).resolve("table.md");
+    Path chart = Options.TARGET.resolve("table.svg");
+    for (Section section : options.sections) {
+      measure(section, run);
+      // Saved after each, so that a run that is stopped keeps what it has measured.
+      Files.writeString(table, run.table.markdown());
+      Files.writeString(chart, run.table.svg());
+    }
     System.out.writeBytes(run.table.markdown().getBytes(UTF_8));
     System.out.flush();
     System.err.println("bench: wrote " + table + " and " + chart);
@@ -54,9 +58,10 @@ public final class TableCommand {
 
   /** One broken section does not cost the results of the others. */
   private static void measure(Section section, Run run) {
-    System.err.print("bench: " + section + " ");
+    System.err.println("bench: " + section);
     try {
-      System.err.printf(Locale.ROOT, "took %.0f s%n", Rounds.seconds(() -> section.run(run)));
+      System.err.printf(
+          Locale.ROOT, "bench: %s took %.0f s%n", section, Rounds.seconds(() -> section.run(run)));
     } catch (Exception e) {
       System.err.println(Throwables.getStackTraceAsString(e));
       run.fail("section " + section + ": " + e);

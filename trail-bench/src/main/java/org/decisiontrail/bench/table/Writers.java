@@ -23,7 +23,12 @@ final class Writers {
   /** Runs each writer on a thread of its own, and returns the seconds of every append. */
   static double[] run(List<Writer> writers, Content content, int records)
       throws InterruptedException, ExecutionException {
-    Workload workload = content.workload();
+    return run(writers, content.workload(), 0, records);
+  }
+
+  /** Runs them on a workload's thoughts from an index on. */
+  static double[] run(List<Writer> writers, Workload workload, int first, int records)
+      throws InterruptedException, ExecutionException {
     double[] latencies = new double[records];
     AtomicInteger next = new AtomicInteger();
     ExecutorService threads = Executors.newFixedThreadPool(writers.size());
@@ -35,7 +40,7 @@ final class Writers {
             done.submit(
                 () -> {
                   for (int i = next.getAndIncrement(); i < records; i = next.getAndIncrement()) {
-                    Thought thought = workload.thought(i);
+                    Thought thought = workload.thought(first + i);
                     long start = System.nanoTime();
                     writer.append(thought);
                     latencies[i] = (System.nanoTime() - start) / 1e9;

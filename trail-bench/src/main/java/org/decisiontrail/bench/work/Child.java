@@ -27,13 +27,19 @@ public record Child(String name, int status, String printed, double seconds) {
   /** Runs a class in a new JVM, with this one's class path. */
   public static Child java(List<String> flags, Class<?> main, List<String> arguments)
       throws IOException, InterruptedException {
+    return run(
+        Path.of("."), javaCommand(System.getProperty("java.class.path"), flags, main, arguments));
+  }
+
+  public static List<String> javaCommand(
+      String classPath, List<String> flags, Class<?> main, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
     command.addAll(flags);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of("-cp", classPath, main.getName()));
     command.addAll(arguments);
-    return run(Path.of("."), command);
+    return command;
   }
 
   /** Returns what it printed, or throws if it failed. */
