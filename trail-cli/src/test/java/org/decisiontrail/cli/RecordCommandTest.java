@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -142,6 +143,17 @@ class RecordCommandTest extends CommandFixture {
         .fails(2, "\"prev_hash\" is stale");
 
     assertThat(trail("list --json").jsonLines()).hasSize(1);
+  }
+
+  @Test
+  void idsAreTimeOrderedOnlyOnRequest() {
+    String line = "record --json --task t --type plan --agent a x";
+
+    assertThat(UUID.fromString((String) trail(line).json().get("id")).version()).isEqualTo(4);
+    assertThat(
+            UUID.fromString((String) trail(line + " --time-ordered-ids").json().get("id"))
+                .version())
+        .isEqualTo(7);
   }
 
   @Test

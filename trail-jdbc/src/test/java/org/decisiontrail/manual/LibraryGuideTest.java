@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.decisiontrail.Erasure;
 import org.decisiontrail.Query;
@@ -24,12 +25,14 @@ import org.decisiontrail.core.ExportFile;
 import org.decisiontrail.core.InMemoryStore;
 import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.SigningKey;
+import org.decisiontrail.core.TimeOrderedIds;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.jdbc.SqliteStore;
 import org.decisiontrail.spi.TrailSource;
+import org.decisiontrail.spi.TrailStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +52,18 @@ class LibraryGuideTest {
           key,
           trail.log().checkpoint(key, Anchor.file(folder.resolve("payments.checkpoint"))));
     }
+  }
+
+  @Test
+  void recordingWithoutWaitingWorks() {
+    TrailStore store = InMemoryStore.create();
+    Thought thought =
+        Thought.builder().type(ThoughtType.PLAN).taskId("t").agentId("a").content("x").build();
+
+    Trail trail = Trail.builder(store).idSource(TimeOrderedIds.create()).build();
+    CompletableFuture<ThoughtRecord> durable = trail.appendAsync(thought);
+
+    assertThat(List.of(durable.join())).isEqualTo(trail.list(Query.all()));
   }
 
   private static void record(Trail trail) {
