@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.immutables.value.Value;
 
 /**
@@ -43,10 +44,14 @@ public abstract class Erasure {
   /** Returns why. */
   public abstract String reason();
 
+  /** Returns who is told of the progress. It is no part of the order's equality. */
+  @Value.Auxiliary
+  public abstract LongConsumer progress();
+
   /** Builds an order. Each method throws {@link InvalidInputException} for a bad value. */
   public static final class Builder {
     private final ImmutableErasure.Builder values =
-        new ImmutableErasure.Builder().alreadyErased(false);
+        new ImmutableErasure.Builder().alreadyErased(false).progress(count -> {});
     private boolean byIds;
 
     private Builder() {}
@@ -96,6 +101,16 @@ public abstract class Erasure {
     /** Sets why, in one line of up to 1,024 bytes. It stays for good: name no person. */
     public Builder reason(String reason) {
       values.reason(Fields.newId("reason", reason));
+      return this;
+    }
+
+    /**
+     * Sets who is told, now and then and on the calling thread, how many selected records have been
+     * checked. It is then told 0 as the erasing starts, and between transactions how many are done.
+     * If it throws, the erasure stops.
+     */
+    public Builder progress(LongConsumer progress) {
+      values.progress(progress);
       return this;
     }
 

@@ -5,29 +5,34 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Which rows to visit, in order of position. Immutable. A row must pass every filter. */
 public final class Scan {
-  private static final Scan ALL = new Scan(Long.MIN_VALUE, Long.MAX_VALUE, Map.of(), false, true);
+  private static final Scan ALL =
+      new Scan(Long.MIN_VALUE, Long.MAX_VALUE, Map.of(), false, true, Narrowing.none());
 
   private final long first;
   private final long last;
   private final Map<Column, Set<String>> filters;
   private final boolean descending;
   private final boolean needsContent;
+  private final Narrowing narrowing;
 
   private Scan(
       long first,
       long last,
       Map<Column, Set<String>> filters,
       boolean descending,
-      boolean needsContent) {
+      boolean needsContent,
+      Narrowing narrowing) {
     this.first = first;
     this.last = last;
     this.filters = filters;
     this.descending = descending;
     this.needsContent = needsContent;
+    this.narrowing = narrowing;
   }
 
   /** Returns the scan of every row, at whatever position, ascending and with its content. */
@@ -37,12 +42,12 @@ public final class Scan {
 
   /** Returns this scan from a position on, included. */
   public Scan from(long position) {
-    return new Scan(position, last, filters, descending, needsContent);
+    return new Scan(position, last, filters, descending, needsContent, narrowing);
   }
 
   /** Returns this scan up to a position, included. */
   public Scan through(long position) {
-    return new Scan(first, position, filters, descending, needsContent);
+    return new Scan(first, position, filters, descending, needsContent, narrowing);
   }
 
   /** Returns this scan of the rows whose column is exactly this text. */
@@ -65,12 +70,13 @@ public final class Scan {
     Map<Column, Set<String>> more = new EnumMap<>(Column.class);
     more.putAll(filters);
     more.put(column, Set.copyOf(values));
-    return new Scan(first, last, Collections.unmodifiableMap(more), descending, needsContent);
+    return new Scan(
+        first, last, Collections.unmodifiableMap(more), descending, needsContent, narrowing);
   }
 
   /** Returns this scan from the highest position down. */
   public Scan descending() {
-    return new Scan(first, last, filters, true, needsContent);
+    return new Scan(first, last, filters, true, needsContent, narrowing);
   }
 
   /**
@@ -78,7 +84,23 @@ public final class Scan {
    * any: an empty array if so, null if not.
    */
   public Scan skippingContent() {
-    return new Scan(first, last, filters, descending, false);
+    return new Scan(first, last, filters, descending, false, narrowing);
+  }
+
+  /** Returns this scan with leave to skip the rows that its caller will not keep. */
+  public Scan narrowed(Narrowing narrowing) {
+    return new Scan(
+        first,
+        last,
+        filters,
+        descending,
+        needsContent,
+        Objects.requireNonNull(narrowing, "narrowing"));
+  }
+
+  /** Returns which rows the caller will keep. A store may ignore it, as {@link #matches} does. */
+  public Narrowing narrowing() {
+    return narrowing;
   }
 
   /** Returns the lowest position to visit; {@link Long#MIN_VALUE} if there is no bound. */

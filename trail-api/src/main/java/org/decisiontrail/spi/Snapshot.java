@@ -19,6 +19,14 @@ public interface Snapshot {
    */
   void scan(Scan scan, Predicate<Row> visitor);
 
+  /**
+   * Returns the span of each task, in any order, if the store can tell without a scan. Task ids are
+   * compared exactly. The caller then reads each span's ends, by {@link Narrowing#positions()}.
+   */
+  default Optional<List<TaskSpan>> taskSpans() {
+    return Optional.empty();
+  }
+
   /** Returns a node that {@link Transaction#saveNodes} cached. It is never trusted. */
   default Optional<TreeNode> node(int level, long index) {
     return Optional.empty();

@@ -23,6 +23,7 @@ import org.decisiontrail.Query;
 import org.decisiontrail.Reason;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.jdbc.sql.Dialect;
 import org.decisiontrail.jdbc.sql.Session;
 import org.decisiontrail.jdbc.sql.Where;
 import org.decisiontrail.jdbc.sqlite.PackedRows;
@@ -167,7 +168,7 @@ class SqliteStoreTest {
   }
 
   private String plan(Scan scan) throws SQLException {
-    Where where = Where.of(scan, "thought_records");
+    Where where = Where.of(scan, "thought_records", Dialect.SQLITE);
     try (Connection connection = database.connect()) {
       return new Session(connection)
           .query(

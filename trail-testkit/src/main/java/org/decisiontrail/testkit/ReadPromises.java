@@ -7,18 +7,24 @@ import static org.decisiontrail.testkit.SampleRows.row;
 import static org.decisiontrail.testkit.SampleRows.rows;
 import static org.decisiontrail.testkit.SampleRows.scan;
 import static org.decisiontrail.testkit.SampleRows.with;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Narrowing;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
+import org.decisiontrail.spi.TaskSpan;
 import org.junit.jupiter.api.Test;
 
 /** Bytes come back as they were given, and scans find exactly what is asked for. */
@@ -48,6 +54,65 @@ abstract class ReadPromises extends StoreFixture {
     given.add(row(given.size(), Column.TIMESTAMP, "2026-04-17T02:00:00.123456789+02:00"));
     append(given);
     assertHolds(given);
+  }
+
+  @Test
+  final void aNarrowingLeavesOutNoRowThatItKeeps() {
+    append(
+        rows(
+            Column.TIMESTAMP,
+            List.of(
+                "2026-04-17T12:00:00.000Z",
+                "2026-04-16T23:00:00.000-13:00",
+                "2026-04-18T01:00:00.000+13:00",
+                "2026-04-17t12:00:00.000z",
+                "2026-04-17T12:00Z",
+                "2026-04-17T12:00:00Z",
+                "+02026-04-17T12:00:00.0Z",
+                "2026-04-17T12:00:00.000000001Z")));
+    Instant noon = Instant.parse("2026-04-17T12:00:00Z");
+    assertVisits(
+        Scan.all()
+            .narrowed(Narrowing.none().within(Optional.of(noon), Optional.of(noon.plusNanos(2)))),
+        0,
+        1,
+        2,
+        3,
+        4,
+        5,
+        6,
+        7);
+    assertVisits(
+        Scan.all()
+            .from(6)
+            .descending()
+            .narrowed(Narrowing.none().within(Optional.of(Instant.MIN), Optional.of(Instant.MAX))),
+        7,
+        6);
+    List<Long> visited =
+        SampleRows.positions(read(Scan.all().narrowed(Narrowing.none().at(List.of(5L, 99L, 2L)))));
+    assertEquals(List.of(2L, 5L), visited.stream().filter(Set.of(2L, 5L)::contains).toList());
+  }
+
+  @Test
+  final void taskSpansIfGivenTellLookalikesApart() {
+    List<String> twice = new ArrayList<>(LOOKALIKES);
+    twice.addAll(LOOKALIKES);
+    append(rows(Column.TASK_ID, twice));
+    int tasks = LOOKALIKES.size();
+    List<TaskSpan> expected =
+        IntStream.range(0, tasks).mapToObj(i -> new TaskSpan(i, i + tasks, 2)).toList();
+    inRead(
+        snapshot ->
+            snapshot
+                .taskSpans()
+                .ifPresent(
+                    spans ->
+                        assertEquals(
+                            expected,
+                            spans.stream()
+                                .sorted(Comparator.comparingLong(TaskSpan::first))
+                                .toList())));
   }
 
   @Test

@@ -85,6 +85,8 @@ final class EraseCommand extends Subcommand {
 
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
 
+  private boolean erasing;
+
   EraseCommand(Terminal terminal) {
     super(terminal);
   }
@@ -106,6 +108,7 @@ final class EraseCommand extends Subcommand {
                 : trail.previewErasure(erasure, key, checkpoint);
       }
     }
+    terminal.err().clearProgress();
     if (json) {
       Map<String, Object> fields = new HashMap<>();
       fields.put("preview", !yes);
@@ -133,7 +136,12 @@ final class EraseCommand extends Subcommand {
     ifGiven(task, erasure::taskId);
     ifGiven(session, erasure::sessionId);
     ifGiven(before, erasure::before);
-    return erasure.alreadyErased(alreadyErased).build();
+    return erasure.alreadyErased(alreadyErased).progress(this::showProgress).build();
+  }
+
+  private void showProgress(long records) {
+    erasing |= records == 0;
+    terminal.err().progress(erasing ? "Erasing" : "Checking").accept(records);
   }
 
   private Checkpoint checkpoint(Path file, SigningKey key) {

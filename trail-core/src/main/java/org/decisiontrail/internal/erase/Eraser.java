@@ -28,6 +28,7 @@ public record Eraser(WritePath store, OwnRecords own) {
     int done = 0;
     try {
       for (List<Selection.Chunk> chunks : selection.transactions()) {
+        erasure.progress().accept(done * (long) ErasureNote.MAX_RECORDS);
         if (done > 0) {
           pause();
         }

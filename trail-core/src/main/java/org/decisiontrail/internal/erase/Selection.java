@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import java.security.MessageDigest;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,15 +26,18 @@ import org.decisiontrail.internal.verify.PositionSet;
 import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Narrowing;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
 import org.jspecify.annotations.Nullable;
 
-/** What an erasure would do to one snapshot. Making it checks every record and changes none. */
+/**
+ * What an erasure would do to one snapshot. Making it checks each selected record and changes none.
+ */
 public final class Selection {
   private static final int NAMED_IDS = 100;
-  private static final int TASKS_PER_SCAN = 1000;
+  private static final int IDS_PER_FILTER = 1000;
   private static final String REFUSED = "nothing was erased";
 
   /** The records of one note. */
@@ -70,9 +72,10 @@ public final class Selection {
     // Checking every note's signature is dear, and most erasures meet no erased record.
     signedByThisKey = Suppliers.memoize(() -> new Erasures(snapshot, 0, Set.of(key)));
     // Any key's erasure counts here, so that a new key can sign again what an old one erased.
-    new Verifier(snapshot, SourceKind.TRAIL, Checks.trusting(Set.of()))
+    new Verifier(
+            snapshot, SourceKind.TRAIL, new Checks(List.of(), Set.of(), false, erasure.progress()))
         .requireIntact(
-            new Scope(wholeChains(snapshot), this::isSelected, false),
+            new Scope(candidates(snapshot), this::isSelected, false),
             "a broken record is evidence, so " + REFUSED,
             this::consider);
     endTransaction();
@@ -107,9 +110,9 @@ public final class Selection {
     return transactions;
   }
 
-  /** Returns the narrowest scan that has the whole chain of every record that may be selected. */
-  private Scan wholeChains(Snapshot snapshot) {
-    Set<String> tasks = new HashSet<>();
+  /** Returns the narrowest scan that has every record that may be selected. */
+  private Scan candidates(Snapshot snapshot) {
+    List<Long> named = new ArrayList<>();
     for (String id : ids) {
       Row row = Listing.requireId(snapshot, id);
       Rows.requireRecord(row);
@@ -117,12 +120,14 @@ public final class Selection {
         throw new InvalidInputException(
             Rows.name(row) + " is one of the trail's own, which are never erased; " + REFUSED);
       }
-      tasks.add(Rows.requiredText(row, Column.TASK_ID));
+      named.add(row.position());
     }
-    if (erasure.taskId().isPresent() || tasks.isEmpty() || tasks.size() > TASKS_PER_SCAN) {
-      return Listing.where(Scan.all(), Column.TASK_ID, erasure.taskId());
+    if (ids.isEmpty()) {
+      return filter.narrowed(Narrowing.none().within(Optional.empty(), erasure.before()));
     }
-    return Scan.all().where(Column.TASK_ID, tasks);
+    return ids.size() <= IDS_PER_FILTER
+        ? Scan.all().where(Column.ID, ids)
+        : Scan.all().narrowed(Narrowing.none().at(named));
   }
 
   private void consider(Inspection inspection) {

@@ -9,6 +9,7 @@ import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TaskSpan;
 import org.decisiontrail.spi.TreeNode;
 
 /** A snapshot that is not believed: each row that it gives is held against what was asked. */
@@ -31,6 +32,12 @@ public class CheckedSnapshot implements Snapshot {
     snapshot.scan(scan, isWholePass(scan) ? visitor : new Check(scan, visitor));
   }
 
+  /** Only the rows can bear these out: {@link Tasks} holds them against those. */
+  @Override
+  public final Optional<List<TaskSpan>> taskSpans() {
+    return snapshot.taskSpans();
+  }
+
   @Override
   public final Optional<TreeNode> node(int level, long index) {
     return snapshot.node(level, index);
@@ -43,6 +50,7 @@ public class CheckedSnapshot implements Snapshot {
 
   private static boolean isWholePass(Scan scan) {
     return scan.filters().isEmpty()
+        && scan.narrowing().keepsAll()
         && scan.first() == Long.MIN_VALUE
         && scan.last() == Long.MAX_VALUE
         && !scan.isDescending();

@@ -2,9 +2,7 @@ package org.decisiontrail.internal.read;
 
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -17,6 +15,7 @@ import org.decisiontrail.internal.encoding.Timestamps;
 import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.internal.shared.Unicode;
 import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Narrowing;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
@@ -69,22 +68,7 @@ public final class Listing {
 
   /** Returns every task, in order of its first record. */
   public static List<TaskSummary> tasks(Snapshot snapshot) {
-    Map<String, TaskSummary> tasks = new LinkedHashMap<>();
-    snapshot.scan(
-        Scan.all().skippingContent(),
-        row -> {
-          Rows.requireRecord(row);
-          String time = Rows.requiredText(row, Column.TIMESTAMP);
-          tasks.compute(
-              Rows.requiredText(row, Column.TASK_ID),
-              (id, task) ->
-                  task == null
-                      ? TaskSummary.of(id, 1, time, time)
-                      : TaskSummary.of(
-                          task.taskId(), task.recordCount() + 1, task.firstTimestamp(), time));
-          return true;
-        });
-    return List.copyOf(tasks.values());
+    return Tasks.of(snapshot);
   }
 
   /** Returns a scan narrowed to a column's value, if there is one. */
@@ -101,6 +85,7 @@ public final class Listing {
 
   private static Scan scanOf(Snapshot snapshot, Query query) {
     Scan scan = query.newestFirst() ? Scan.all().descending() : Scan.all();
+    scan = scan.narrowed(Narrowing.none().within(query.since(), query.until()));
     scan = where(scan, Column.TASK_ID, query.taskId());
     scan = where(scan, Column.AGENT_ID, query.agentId());
     scan = where(scan, Column.TYPE, query.type());

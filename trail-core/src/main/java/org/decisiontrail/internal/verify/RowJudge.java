@@ -30,7 +30,7 @@ final class RowJudge {
     long from = scope.rows().first();
     this.scope = scope;
     this.findings = findings;
-    chains = new TaskChains(snapshot, from);
+    chains = new TaskChains(snapshot, scope);
     positions =
         scope.toTheEnd() && kind == SourceKind.TRAIL
             ? new Positions(snapshot.size(), Math.max(from, 0), findings)
@@ -53,7 +53,7 @@ final class RowJudge {
     Row row = inspection.row();
     Finding misplaced = positions == null ? null : positions.check(row);
     Erasures.Cover cover = cover(inspection);
-    Chain chain = chains.of(row);
+    Chain chain = chains.before(row);
     Finding finding = chain.check(inspection, cover);
     if (ErasureNote.isInTask(row)) {
       Finding mismatch = erasures().judge(row);

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.decisiontrail.DamageException;
+import org.decisiontrail.jdbc.sql.Dialect;
 import org.decisiontrail.jdbc.sql.Session;
 import org.decisiontrail.jdbc.sql.Tables;
 import org.decisiontrail.jdbc.sql.Where;
@@ -58,7 +59,7 @@ final class PostgresScan {
       }
       scan = scan.where(filter.getKey(), values);
     }
-    Where where = Where.of(scan, table);
+    Where where = Where.of(scan, table, Dialect.POSTGRESQL);
     boolean withContent = scan.needsContent();
     session.with(
         (withContent ? WITH_CONTENT : WITHOUT_CONTENT) + table + where.sql(),

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.jdbc.sql.Dialect;
 import org.decisiontrail.jdbc.sql.Head;
 import org.decisiontrail.jdbc.sql.Session;
 import org.decisiontrail.jdbc.sql.Tables;
@@ -21,6 +22,7 @@ import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TaskSpan;
 import org.decisiontrail.spi.Transaction;
 
 /** A trail's tables within one PostgreSQL transaction. */
@@ -146,6 +148,11 @@ public final class PostgresTables extends Tables {
           }
         };
     new PostgresScan(session, schema.records(), steps).visit(scan, visitor);
+  }
+
+  @Override
+  public List<TaskSpan> spans() throws SQLException {
+    return step(wholeTrail(), () -> spansIn(schema.records(), Dialect.POSTGRESQL));
   }
 
   @Override

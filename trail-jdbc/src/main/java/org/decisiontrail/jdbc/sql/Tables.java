@@ -1,6 +1,7 @@
 package org.decisiontrail.jdbc.sql;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -13,6 +14,7 @@ import org.decisiontrail.TrailException;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
+import org.decisiontrail.spi.TaskSpan;
 import org.decisiontrail.spi.Transaction;
 import org.decisiontrail.spi.TreeNode;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,8 @@ public abstract class Tables implements Transaction {
   }
 
   public abstract void visit(Scan scan, Predicate<Row> visitor) throws SQLException;
+
+  public abstract List<TaskSpan> spans() throws SQLException;
 
   /** Stores the rows and the new size. Even with no rows, it must give the commit work to sync. */
   public abstract void insert(List<Row> rows, long newSize) throws SQLException;
@@ -68,6 +72,28 @@ public abstract class Tables implements Transaction {
         () -> {
           visit(scan, visitor);
           return true;
+        });
+  }
+
+  @Override
+  public final Optional<List<TaskSpan>> taskSpans() {
+    return Optional.of(reading(this::spans));
+  }
+
+  /** Asks for nothing that the index of tasks lacks. */
+  public final List<TaskSpan> spansIn(String table, Dialect dialect) throws SQLException {
+    return session.query(
+        "SELECT min(seq), max(seq), count(*) FROM "
+            + table
+            + " GROUP BY "
+            + dialect.bytewise("task_id"),
+        List.of(),
+        rows -> {
+          List<TaskSpan> spans = new ArrayList<>();
+          while (rows.next()) {
+            spans.add(new TaskSpan(rows.getLong(1), rows.getLong(2), rows.getLong(3)));
+          }
+          return spans;
         });
   }
 

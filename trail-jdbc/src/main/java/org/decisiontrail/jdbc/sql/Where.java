@@ -1,14 +1,26 @@
 package org.decisiontrail.jdbc.sql;
 
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Narrowing;
 import org.decisiontrail.spi.Scan;
 
 /** The part of a scan's SQL that follows the table's name, with its arguments. */
 public record Where(String sql, List<Object> arguments) {
-  public static Where of(Scan scan, String table) {
+  /** Within these, a year has four digits and no sign. */
+  private static final Instant EARLIEST = Instant.parse("0000-01-01T00:00:00Z");
+
+  private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999Z");
+  private static final DateTimeFormatter MILLISECONDS =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+  public static Where of(Scan scan, String table, Dialect dialect) {
     StringJoiner tests = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
     List<Object> arguments = new ArrayList<>();
     if (scan.first() != Long.MIN_VALUE) {
@@ -25,7 +37,33 @@ public record Where(String sql, List<Object> arguments) {
               tests.add(test(column, values.size(), table));
               arguments.addAll(values);
             });
+    narrow(scan.narrowing(), dialect, tests, arguments);
     return new Where(tests + " ORDER BY seq" + (scan.isDescending() ? " DESC" : ""), arguments);
+  }
+
+  private static void narrow(
+      Narrowing narrowing, Dialect dialect, StringJoiner tests, List<Object> arguments) {
+    if (narrowing.positions().isPresent()) {
+      tests.add(dialect.atPositions());
+      arguments.add(narrowing.positions().get().toString());
+    }
+    List<String> outside = new ArrayList<>();
+    // A bound loses what is finer than a millisecond, so a row that equals it is kept.
+    if (narrowing.since().filter(Where::sortsAsText).isPresent()) {
+      outside.add(" < ?");
+      arguments.add(MILLISECONDS.format(narrowing.since().get()));
+    }
+    if (narrowing.until().filter(Where::sortsAsText).isPresent()) {
+      outside.add(" > ?");
+      arguments.add(MILLISECONDS.format(narrowing.until().get()));
+    }
+    if (!outside.isEmpty()) {
+      tests.add(dialect.unlessStamped(outside));
+    }
+  }
+
+  private static boolean sortsAsText(Instant time) {
+    return !time.isBefore(EARLIEST) && !time.isAfter(LATEST);
   }
 
   private static String test(Column column, int values, String table) {
@@ -41,6 +79,7 @@ public record Where(String sql, List<Object> arguments) {
 
   /** Returns whether a database may have to pass over many rows before it finds the next. */
   public static boolean maySkipManyRows(Scan scan) {
-    return !scan.filters().isEmpty() && !scan.filters().containsKey(Column.ID);
+    return !(scan.filters().isEmpty() && scan.narrowing().keepsAll())
+        && !scan.filters().containsKey(Column.ID);
   }
 }

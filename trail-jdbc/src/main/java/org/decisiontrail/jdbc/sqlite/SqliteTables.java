@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.decisiontrail.jdbc.sql.Dialect;
 import org.decisiontrail.jdbc.sql.Errors;
 import org.decisiontrail.jdbc.sql.Head;
 import org.decisiontrail.jdbc.sql.NodeCache;
@@ -24,6 +25,7 @@ import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TaskSpan;
 import org.decisiontrail.spi.Transaction;
 
 /** A trail's tables within one SQLite transaction. */
@@ -109,7 +111,7 @@ public final class SqliteTables extends Tables {
     PackedRows packed = scan.needsContent() ? PACKED : PACKED_WITHOUT_CONTENT;
     SqliteColumns plain = scan.needsContent() ? PLAIN : PLAIN_WITHOUT_CONTENT;
     String oneRow = plain.select() + " WHERE _rowid_ = ?";
-    Where where = Where.of(scan, RECORDS);
+    Where where = Where.of(scan, RECORDS, Dialect.SQLITE);
     session.query(
         packed.select() + where.sql(),
         where.arguments(),
@@ -135,6 +137,11 @@ public final class SqliteTables extends Tables {
       throw errors.damaged("the row at position " + position + " is out of order in its table");
     }
     return plain.read(one, position);
+  }
+
+  @Override
+  public List<TaskSpan> spans() throws SQLException {
+    return spansIn(RECORDS, Dialect.SQLITE);
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.decisiontrail.TrailException;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
 import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TaskSpan;
 import org.decisiontrail.spi.TreeNode;
 
 /** A snapshot that no lock protects. Each call ends with a check that the file is as it was. */
@@ -25,6 +26,11 @@ record SqliteUnlockedSnapshot(Snapshot snapshot, Runnable requireUnchanged) impl
           snapshot.scan(scan, visitor);
           return true;
         });
+  }
+
+  @Override
+  public Optional<List<TaskSpan>> taskSpans() {
+    return checked(snapshot::taskSpans);
   }
 
   @Override

@@ -1,0 +1,67 @@
+package org.decisiontrail.spi;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows of a scan its caller will keep. Immutable.
+ *
+ * <p>Unlike a filter, it binds no store: the caller decides about each row that it gets. A store
+ * may leave out a row that surely fails one part, and may ignore any part. It should not leave out
+ * a row for its time if it can tell that the row is malformed. Later releases may add parts.
+ */
+public final class Narrowing {
+  private static final Narrowing NONE = new Narrowing(null, null, null);
+
+  private final @Nullable Instant since;
+  private final @Nullable Instant until;
+  private final @Nullable List<Long> positions;
+
+  private Narrowing(
+      @Nullable Instant since, @Nullable Instant until, @Nullable List<Long> positions) {
+    this.since = since;
+    this.until = until;
+    this.positions = positions;
+  }
+
+  /** Returns the narrowing that keeps every row. */
+  public static Narrowing none() {
+    return NONE;
+  }
+
+  /**
+   * Returns this narrowing to the rows stamped in a range. A timestamp counts as {@link
+   * java.time.OffsetDateTime#parse(CharSequence)} reads it, so its text need not sort as its time.
+   */
+  public Narrowing within(Optional<Instant> since, Optional<Instant> until) {
+    return new Narrowing(since.orElse(null), until.orElse(null), positions);
+  }
+
+  /** Returns this narrowing to the rows at some positions. */
+  public Narrowing at(Collection<Long> positions) {
+    return new Narrowing(since, until, List.copyOf(positions));
+  }
+
+  /** Returns the earliest time, which is included. */
+  public Optional<Instant> since() {
+    return Optional.ofNullable(since);
+  }
+
+  /** Returns the time that ends the range, which is not included. */
+  public Optional<Instant> until() {
+    return Optional.ofNullable(until);
+  }
+
+  /** Returns the positions that rows must have one of, in no order. */
+  public Optional<List<Long>> positions() {
+    return Optional.ofNullable(positions);
+  }
+
+  /** Returns whether every row is kept. */
+  public boolean keepsAll() {
+    return since == null && until == null && positions == null;
+  }
+}
