@@ -1,5 +1,6 @@
 package org.decisiontrail.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -63,6 +64,17 @@ class TransferTest extends CommandFixture {
 
     trail("import {} --public-key {}", ERASED_EXPORT, PUB).fine("1 record.", "3 earlier records");
     assertThat(trail("export").out()).isEqualTo(Files.readString(ERASED_EXPORT));
+  }
+
+  @Test
+  void anErasureCountsHoweverItsTaskIsSpelled() throws IOException {
+    String escaped =
+        Files.readString(ERASED_EXPORT).replace("trail:erasures", "trail\\u003aerasures");
+    assertThat(escaped).contains("u003a");
+    trail("verify --file {}", write("in", escaped)).fine("VALID");
+    Path wide =
+        Files.writeString(folder.resolve("wide"), Files.readString(ERASED_EXPORT), UTF_16LE);
+    trail("verify --file {}", wide).fine("VALID");
   }
 
   @Test

@@ -82,6 +82,23 @@ class ExportTest {
   }
 
   @Test
+  void badJsonIsReportedAheadOfAnEarlierFinding() throws IOException {
+    String broken = CLEAN.replace("412.37", "41.23") + CLEAN.repeat(1000) + "{";
+    Path file = Files.writeString(folder.resolve("broken.jsonl"), broken);
+    assertThatThrownBy(() -> Trail.on(InMemoryStore.create()).importFrom(ExportFile.open(file)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageEndingWith("line 7008: the JSON is cut off");
+  }
+
+  @Test
+  void nothingIsExportedFromBadJson() throws IOException {
+    TrailReader reader = reader(CLEAN.repeat(1000) + "{");
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    assertThatThrownBy(() -> reader.export(out)).isInstanceOf(InvalidInputException.class);
+    assertThat(out.size()).isZero();
+  }
+
+  @Test
   void aKeyGivenTwiceIsRefusedAndABadFieldIsAFinding() throws IOException {
     TrailReader twice =
         reader(CLEAN.replace("\"content\":\"\"", "\"content\":\"x\",\"content\":\"\""));

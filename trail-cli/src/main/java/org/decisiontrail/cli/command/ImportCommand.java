@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.JsonForm;
+import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
+import org.decisiontrail.TrailException;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.cli.database.Database;
 import org.decisiontrail.cli.database.DatabaseOption;
@@ -58,23 +60,32 @@ final class ImportCommand extends Subcommand {
     Optional<TrustedKeys> keys = keysIn(keyFiles);
     ImportResult result;
     try (TrailSource source = SqliteDatabase.openFileOrExport(file, terminal.err())) {
-      if (!holdsTrail(database)) {
-        // Deep, since a duplicate id would otherwise be refused only by the new trail.
-        TrailReport report =
-            TrailReader.on(source).verify(options("Verifying", keys).deep(true).build());
-        if (!report.valid()) {
-          new Verdict(terminal.err()::line).outcome(report);
-          terminal.err().line("");
-          throw new DamageException(Words.file(file) + " has a finding, so nothing was imported");
-        }
-      }
+      boolean isNew = !holdsTrail(database);
+      // A deep check of an export looks only for an id used twice, which the trail itself refuses.
+      boolean deep = isNew && source.kind() != SourceKind.EXPORT;
       try (Trail trail = Trail.on(database.openOrCreateOnWrite())) {
-        result = trail.importFrom(source, options("Importing", keys).build());
+        result = trail.importFrom(source, options("Importing", keys).deep(deep).build());
+      } catch (TrailException e) {
+        if (isNew) {
+          refuseWithFindings(source, keys);
+        }
+        throw e;
       }
     }
     terminal.err().clearProgress();
     show(result);
     return ExitStatus.FINE;
+  }
+
+  /** An import stops at one finding. This shows them all, if the source has any. */
+  private void refuseWithFindings(TrailSource source, Optional<TrustedKeys> keys) {
+    TrailReport report =
+        TrailReader.on(source).verify(options("Verifying", keys).deep(true).build());
+    if (!report.valid()) {
+      new Verdict(terminal.err()::line).outcome(report);
+      terminal.err().line("");
+      throw new DamageException(Words.file(file) + " has a finding, so nothing was imported");
+    }
   }
 
   private static boolean holdsTrail(Database database) {

@@ -27,6 +27,7 @@ import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.shared.FileErrors;
 import org.decisiontrail.internal.shared.ObjectReader;
 import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.verify.ErasureNote;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.decisiontrail.spi.Scan;
@@ -42,6 +43,8 @@ final class ExportSnapshot implements Snapshot {
   private final Path file;
   private final FileChannel channel;
   private final Consumer<Set<String>> unknownFields;
+  private boolean skippedAPass;
+  private boolean parsedWhole;
 
   ExportSnapshot(Path file, FileChannel channel, Consumer<Set<String>> unknownFields) {
     this.file = file;
@@ -56,10 +59,34 @@ final class ExportSnapshot implements Snapshot {
 
   @Override
   public void scan(Scan scan, Predicate<Row> visitor) {
-    if (scan.isDescending()) {
+    if (isForEveryNote(scan) && !mayHoldNotes()) {
+      skippedAPass = true;
+    } else if (scan.isDescending()) {
       descend(scan, visitor);
     } else {
       ascend(scan, visitor);
+    }
+  }
+
+  /** Refuses bad JSON that a skipped pass would have met, if no other pass has come that far. */
+  void makeUpForSkippedPass() {
+    if (skippedAPass && !parsedWhole) {
+      ascend(Scan.all(), row -> true);
+    }
+  }
+
+  /** Every verification starts with this scan, and most exports have no erasure note. */
+  private static boolean isForEveryNote(Scan scan) {
+    return scan.first() <= 0
+        && scan.last() == Long.MAX_VALUE
+        && Set.of(ErasureNote.TASK).equals(scan.filters().get(Column.TASK_ID));
+  }
+
+  private boolean mayHoldNotes() {
+    try {
+      return TextSearch.mayHold(new FromStart(), ErasureNote.TASK);
+    } catch (IOException e) {
+      throw FileErrors.cannot("read", file, e);
     }
   }
 
@@ -155,6 +182,7 @@ final class ExportSnapshot implements Snapshot {
   private void ascend(Scan scan, Predicate<Row> visitor) {
     Pass pass = new Pass(scan, visitor);
     read(pass);
+    parsedWhole |= !pass.stopped;
     if (!pass.unknown.isEmpty()) {
       unknownFields.accept(pass.unknown);
     }
@@ -166,6 +194,7 @@ final class ExportSnapshot implements Snapshot {
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
     } catch (InvalidInputException e) {
+      parsedWhole |= !pass.visiting; // As far as it can be.
       throw pass.visiting
           ? e
           : new InvalidInputException(Printable.escape(file.toString()) + ": " + e.getMessage());
@@ -178,6 +207,7 @@ final class ExportSnapshot implements Snapshot {
     final Predicate<Row> visitor;
     long next;
     boolean visiting;
+    boolean stopped;
 
     Pass(Scan scan, Predicate<Row> visitor) {
       this.scan = scan;
@@ -190,7 +220,8 @@ final class ExportSnapshot implements Snapshot {
       visiting = true;
       boolean more = !scan.matches(row) || visitor.test(row);
       visiting = false;
-      return more && next <= scan.last();
+      stopped = !more || next > scan.last();
+      return !stopped;
     }
 
     @Override

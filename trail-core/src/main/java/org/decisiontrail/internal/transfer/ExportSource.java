@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
+import org.decisiontrail.TrailException;
 import org.decisiontrail.internal.shared.FileErrors;
 import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Snapshot;
@@ -45,7 +46,15 @@ public final class ExportSource implements TrailSource {
     try (FileChannel channel = FileChannel.open(file)) {
       ExportSnapshot snapshot = new ExportSnapshot(file, channel, this::warnOnce);
       snapshot.requireExport();
-      return work.apply(snapshot);
+      T result;
+      try {
+        result = work.apply(snapshot);
+      } catch (TrailException e) {
+        snapshot.makeUpForSkippedPass(); // Bad JSON is reported ahead of any finding.
+        throw e;
+      }
+      snapshot.makeUpForSkippedPass();
+      return result;
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
     }

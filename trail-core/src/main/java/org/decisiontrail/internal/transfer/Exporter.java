@@ -4,6 +4,7 @@ import com.google.common.base.Utf8;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.decisiontrail.SourceKind;
 import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.internal.encoding.JcsOutput;
@@ -13,6 +14,7 @@ import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
+import org.decisiontrail.spi.Scan;
 
 /** Writes each row that the verifier has judged as one line. */
 public final class Exporter {
@@ -22,6 +24,10 @@ public final class Exporter {
 
   /** Writes the whole trail, flushes, and returns the report. */
   public static TrailReport export(Verifier verifier, OutputStream target) {
+    if (verifier.kind() == SourceKind.EXPORT) {
+      // Bad JSON is refused before a line is written.
+      verifier.snapshot().scan(Scan.all(), row -> true);
+    }
     OutputStream buffered = new BufferedOutputStream(target, 1 << 16);
     JcsOutput out =
         new JcsOutput(

@@ -29,6 +29,7 @@ import org.decisiontrail.spi.Transaction;
 public final class Importer {
   private static final int BATCH_ROWS = 1000;
   private static final int BATCH_BYTES = 4 << 20;
+  private static final Column[] COLUMNS = Column.values();
   private static final String REFUSED = "nothing was imported";
 
   /** How many records the store had, gained, and lost the content of; and the source's report. */
@@ -154,6 +155,9 @@ public final class Importer {
   }
 
   private boolean needsErasing(Row copy, Row original) {
+    if (isSame(copy, original)) {
+      return false; // These very bytes were just verified.
+    }
     byte[] leafHash = Rows.malformation(copy) == null ? hasher.leafHash(copy) : null;
     if (leafHash == null || !Arrays.equals(leafHash, copy.bytes(Column.LEAF_HASH))) {
       throw damagedCopy(copy);
@@ -191,6 +195,15 @@ public final class Importer {
               + REFUSED);
     }
     return true;
+  }
+
+  private static boolean isSame(Row copy, Row original) {
+    for (Column column : COLUMNS) {
+      if (!Arrays.equals(copy.bytes(column), original.bytes(column))) {
+        return false;
+      }
+    }
+    return copy.malformed().isEmpty();
   }
 
   private static DamageException damagedCopy(Row copy) {
