@@ -40,7 +40,7 @@ public final class Flood {
     Path file = Path.of(args[0]);
     Flood flood = new Flood();
     long start = System.nanoTime();
-    flood.pour(file, start + Long.parseLong(args[1]) * 1_000_000_000L);
+    flood.pour(file, Long.parseLong(args[1]));
     System.out.println((System.nanoTime() - start) / 1e9);
     System.out.println(flood.requireExactlyTheAcknowledged(file));
     System.out.println(flood.refused);
@@ -71,12 +71,13 @@ public final class Flood {
     }
   }
 
-  private void pour(Path file, long deadline) {
+  private void pour(Path file, long seconds) {
     Workload workload = Content.SHORT.workload();
     // Futures complete in no promised order, so the end waits for a count and not for the last.
     Semaphore answered = new Semaphore(0);
     try (Trail trail =
         Trail.builder(SqliteStore.openOrCreate(file)).idSource(TimeOrderedIds.create()).build()) {
+      long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
       while (System.nanoTime() - deadline < 0) {
         int index = offered++;
         CompletableFuture<ThoughtRecord> future = trail.appendAsync(workload.thought(index));
