@@ -6,12 +6,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The launcher, in a project of its own whose Maven is a script that copies the real jar. */
 class LauncherIT {
+  private static final String ARCHIVES = "'my project'/trail-cli/target/class-data";
+  private static final String RECORD = "bin/link record --task t --type plan --agent a text";
+
   private Shell shell;
 
   @BeforeEach
@@ -47,13 +51,43 @@ class LauncherIT {
     assertThat(first.err()).contains("Maven speaks");
     assertThat(shell.folder.resolve("trail.db")).exists();
 
-    shell
-        .run("JAVA_OPTS='-Xmx64m -XX:+PrintCommandLineFlags' bin/link -V")
-        .fine("MaxHeapSize=67108864");
+    Run flags = shell.run("JAVA_OPTS='-Xmx64m -XX:+PrintCommandLineFlags' bin/link -V");
+    assertThat(flags.prints(0).err()).contains("MaxHeapSize=67108864");
 
     Path source = Files.createFile(shell.folder.resolve("my project/trail-core/src/main/New.java"));
     Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(60)));
     assertThat(shell.run("bin/link -V").prints(0).err()).contains("Maven speaks");
+  }
+
+  @Test
+  void classesComeFromAnArchiveThatIsRemadeWhenDamagedOrStale() throws Exception {
+    shell.run("bin/link -V").prints(0);
+    for (String harm :
+        List.of(
+            "true",
+            "chmod u+w \"$1\"; yes | dd of=\"$1\" bs=512 seek=1 count=999 conv=notrunc || true",
+            "touch -t 200001010000 \"$1\"")) {
+      shell.run("set -- " + ARCHIVES + "/*/*.jsa; test -f \"$1\"; " + harm).prints(0);
+      shell.run("JAVA_OPTS=-Xlog:class+load:file=loaded " + RECORD).fine("Recorded");
+      assertThat(Files.readString(shell.folder.resolve("loaded")))
+          .contains("java.sql.Connection source: shared objects file (top)");
+    }
+  }
+
+  @Test
+  void runsThatStartAtOnceAllRecordAndLeaveOneArchive() throws Exception {
+    shell.run("bin/link -V; rm -rf " + ARCHIVES).prints(0);
+    shell.run("for i in 1 2 3; do " + RECORD + " & done; wait").fine("Recorded");
+    shell.run("bin/link verify").fine("3 records");
+    assertThat(shell.run("ls " + ARCHIVES + "/*").fine().out()).matches("\\d+\\.jsa\n");
+  }
+
+  @Test
+  void anArchiveThatCannotBeWrittenChangesNothing() throws Exception {
+    shell.run("JAVA_OPTS=-Xshare:off bin/link -V").prints(0);
+    shell.run("test ! -e " + ARCHIVES + "; touch " + ARCHIVES).fine();
+    shell.run(RECORD).fine("Recorded");
+    shell.run("bin/link nonsense").fails(2, "unknown command");
   }
 
   @Test
