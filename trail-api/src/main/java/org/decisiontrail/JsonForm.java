@@ -41,6 +41,16 @@ public final class JsonForm {
     return json;
   }
 
+  /** Returns what a recovery does to a record. */
+  public static Map<String, Object> of(RecoveryChange change) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("position", change.position());
+    change.recordId().ifPresent(id -> json.put("record_id", id));
+    json.put("reason", change.reason());
+    change.oldHash().ifPresent(hash -> json.put("old_hash", hash));
+    return json;
+  }
+
   /** Returns the verdict on a chain, or on several summed up. */
   public static Map<String, Object> of(VerificationResult result) {
     Map<String, Object> json = new LinkedHashMap<>();
@@ -77,6 +87,9 @@ public final class JsonForm {
     json.put("erased_records", report.erasedRecords());
     json.put("findings", findingsOf(report));
     json.put("finding_count", report.findingCount());
+    if (report.incidentCount() > 0) {
+      json.put("incident_count", report.incidentCount());
+    }
     putErasures(report, json);
     return json;
   }

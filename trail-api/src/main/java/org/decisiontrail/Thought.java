@@ -27,6 +27,14 @@ public abstract class Thought {
   /** How the ids of the trail's own tasks start. No thought's task id may start with it. */
   public static final String RESERVED_TASK_PREFIX = "trail:";
 
+  /** The task that has one record for each recovery. */
+  public static final String INCIDENTS_TASK = RESERVED_TASK_PREFIX + "incidents";
+
+  /**
+   * The agent of the note that a recovery adds to each task that it changed. Any writer can use it.
+   */
+  public static final String RECOVERY_AGENT = RESERVED_TASK_PREFIX + "recovery";
+
   Thought() {}
 
   /** Starts a thought. Type, task id, agent id and content are required. */

@@ -45,6 +45,15 @@ public abstract class TrailReport extends Report {
     return VerificationResult.of(records, broken, firstBrokenAt);
   }
 
+  /**
+   * Returns how many recoveries the trail has been through. Each is a record of {@code
+   * trail:incidents}.
+   */
+  public final long incidentCount() {
+    VerificationResult incidents = byTask().get(Thought.INCIDENTS_TASK);
+    return incidents == null ? 0 : incidents.recordCount();
+  }
+
   /** Builds a report. */
   public static final class Builder {
     private final ImmutableTrailReport.Builder values = new ImmutableTrailReport.Builder();

@@ -182,6 +182,21 @@ public final class Trail extends TrailReader {
   }
 
   /**
+   * Fills this empty trail from a damaged one, adds the incident, verifies all of it, commits, and
+   * signs. It fails as {@link Recovery#preview} does, and then nothing is written.
+   *
+   * @throws InvalidInputException if this trail has records, or the order leaves displaced ones
+   *     undecided
+   * @throws ConflictException if a source or the anchor changed meanwhile
+   * @throws StorageException with an unknown outcome if only the signing failed; a checkpoint
+   *     finishes it
+   */
+  public RecoveryPlan recover(Recovery recovery, SigningKey key, Anchor anchor) {
+    requireOwnCommit(store, "recover");
+    return store.observed(() -> recovery.run(store, own.clock(), key, anchor));
+  }
+
+  /**
    * Waits for the appends that have begun or are queued, refuses later ones, and closes the store.
    */
   @Override

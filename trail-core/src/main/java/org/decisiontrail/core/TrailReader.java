@@ -3,12 +3,14 @@ package org.decisiontrail.core;
 import static java.util.Objects.requireNonNull;
 
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.decisiontrail.DamageException;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Query;
@@ -144,6 +146,35 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
   /** Verifies the whole trail in one pass, with options. */
   public final TrailReport verify(VerifyOptions options) {
     return source.read(snapshot -> verifier(snapshot, options).verify(Scope.TRAIL));
+  }
+
+  /**
+   * Verifies the whole trail against the anchor's newest checkpoint, now and then after each
+   * interval, on daemon threads that all schedules share. It reads in short snapshots with rests
+   * between, so a round takes about twice as long as {@link #verify} and holds nothing up.
+   *
+   * @param keys those whose checkpoints and erasures count
+   */
+  public final VerificationSchedule verifyEvery(
+      Duration interval, Anchor anchor, TrustedKeys keys, VerificationListener listener) {
+    requireNonNull(anchor, "anchor");
+    requireNonNull(keys, "keys");
+    return verifyEvery(
+        interval,
+        () -> {
+          String newest =
+              anchor
+                  .load()
+                  .orElseThrow(() -> new InvalidInputException("the anchor holds no checkpoint"));
+          return VerifyOptions.builder().checkpoint(Checkpoint.parse(newest, keys)).build();
+        },
+        listener);
+  }
+
+  /** Verifies on the same schedule, with options that are asked for afresh in each round. */
+  public final VerificationSchedule verifyEvery(
+      Duration interval, Supplier<VerifyOptions> options, VerificationListener listener) {
+    return new VerificationSchedule(source, interval, options, listener).start();
   }
 
   /**

@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.decisiontrail.Erasure;
 import org.decisiontrail.Query;
 import org.decisiontrail.Thought;
@@ -24,11 +26,14 @@ import org.decisiontrail.core.ErasureResult;
 import org.decisiontrail.core.ExportFile;
 import org.decisiontrail.core.InMemoryStore;
 import org.decisiontrail.core.Proof;
+import org.decisiontrail.core.Recovery;
+import org.decisiontrail.core.RecoveryPlan;
 import org.decisiontrail.core.SigningKey;
 import org.decisiontrail.core.TimeOrderedIds;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.core.VerificationSchedule;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.jdbc.SqliteStore;
 import org.decisiontrail.spi.TrailSource;
@@ -64,6 +69,30 @@ class LibraryGuideTest {
     CompletableFuture<ThoughtRecord> durable = trail.appendAsync(thought);
 
     assertThat(List.of(durable.join())).isEqualTo(trail.list(Query.all()));
+  }
+
+  @Test
+  void recoveringAndVerifyingOnAScheduleWork() throws InterruptedException {
+    TrailStore damaged = InMemoryStore.create();
+    TrailStore backup = InMemoryStore.create();
+    Trail fresh = Trail.on(InMemoryStore.create());
+    record(Trail.on(damaged));
+    Trail.on(backup).importFrom(damaged);
+    TrailPrivateKey key = sign(Trail.on(damaged));
+    TrustedKeys keys = TrustedKeys.of(key.publicKey());
+    Anchor anchor = Anchor.file(folder.resolve("payments.checkpoint"));
+
+    Recovery recovery =
+        Recovery.builder(damaged).copy(backup).agentId("operations").reason("ticket 31").build();
+    RecoveryPlan plan = recovery.preview(key, anchor);
+    fresh.recover(recovery, key, anchor);
+
+    Trail trail = fresh;
+    BlockingQueue<TrailReport> reports = new LinkedBlockingQueue<>();
+    VerificationSchedule checks =
+        trail.verifyEvery(Duration.ofHours(1), anchor, keys, reports::add);
+    assertThat(reports.take().anchoredRecords()).isEqualTo(plan.carriedRecords() + 1);
+    checks.close();
   }
 
   private static void record(Trail trail) {

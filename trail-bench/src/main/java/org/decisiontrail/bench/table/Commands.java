@@ -5,11 +5,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import org.decisiontrail.bench.report.Series;
 import org.decisiontrail.bench.report.Target;
 import org.decisiontrail.bench.work.Expect;
 import org.decisiontrail.bench.work.Scratch;
+import org.decisiontrail.bench.work.Sql;
+import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.jdbc.SqliteStore;
 
@@ -41,6 +45,63 @@ final class Commands {
         "`verify --file` and `import` are whole processes on one export, with no round to warm up. Rounds of `import`, each into a new file: "
             + importRounds
             + ".");
+  }
+
+  /** A recovery with one edited record and no copy, beside an import of the same sound file. */
+  static void recover(Run run) throws Exception {
+    int records = run.sizes.runs().records();
+    Path sound = run.sizes.runs().in(run.data);
+    Launcher launcher = Launcher.built(Options.ROOT).withHeap(256);
+    try (Scratch scratch = new Scratch(run.data)) {
+      Path damaged = scratch.copyOf(sound);
+      Path keyFile = scratch.newFile();
+      Path anchor = scratch.newFile();
+      TrailPrivateKey key = TrailPrivateKey.generate("bench");
+      key.write(keyFile);
+      try (TrailReader trail = TrailReader.on(SqliteStore.openReadOnly(damaged))) {
+        trail.log().firstCheckpoint(key, Anchor.file(anchor));
+      }
+      try (Connection connection = Sql.sqlite(damaged)) {
+        Sql.run(connection, "UPDATE thought_records SET content = 'edited' WHERE seq = 7");
+      }
+      Rounds rounds = new Rounds(Math.max(1, (run.sizes.rounds() + 1) / 3));
+      Series recovering =
+          rounds.add(
+              Series.Unit.TIME,
+              series -> {
+                try (Scratch round = new Scratch(run.data)) {
+                  Path file = round.newFile();
+                  Launcher.Answer answer =
+                      launcher.run(
+                          "recover",
+                          "--from",
+                          damaged,
+                          "--db",
+                          file,
+                          "--key",
+                          keyFile,
+                          "--checkpoint",
+                          Files.copy(anchor, round.newFile()),
+                          "--agent=bench",
+                          "--reason=bench",
+                          "--yes");
+                  Expect.intact(
+                      file, records + 3L); // The erasure note, the task's note and the incident.
+                  series.add(answer.seconds());
+                }
+              });
+      Series importing =
+          rounds.add(
+              Series.Unit.TIME,
+              series -> series.add(importInto(run.data, launcher, sound, records)));
+      rounds.runCold();
+      run.table.add(
+          "`recover`, " + Sizes.count(records) + " records of runs with one edited, `-Xmx256m`",
+          recovering,
+          "`import` of the sound file",
+          importing,
+          Target.timeAtMost(2));
+    }
   }
 
   static void record(Run run) throws Exception {

@@ -12,6 +12,7 @@ enum Section {
   GROWTH,
   ERASE,
   TRANSFER,
+  RECOVER,
   LAUNCH,
   FLOOD,
   APPEND,
@@ -37,6 +38,7 @@ enum Section {
       case LOOKUP -> Lookups.run(run);
       case ERASE -> Erasing.run(run);
       case TRANSFER -> Commands.transfer(run);
+      case RECOVER -> Commands.recover(run);
       case LAUNCH -> Commands.record(run);
       case FLOOD -> Flood.run(run);
       case HASH -> Hashing.run(run);
@@ -54,7 +56,7 @@ enum Section {
   List<Dataset> datasets(Sizes sizes) {
     return switch (this) {
       case HASH, APPEND, POSTGRES, LAUNCH, FLOOD -> List.of();
-      case RECORD, LOOKUP, TRANSFER -> List.of(sizes.runs());
+      case RECORD, LOOKUP, TRANSFER, RECOVER -> List.of(sizes.runs());
       case ERASE -> List.of(sizes.tenthOfRuns(), sizes.runs());
       case VERIFY, BATCH -> List.of(sizes.trail(Content.SHORT), sizes.trail(Content.LONG));
       case SCALE -> List.of(sizes.trail(Content.SHORT), sizes.tenfold());

@@ -7,14 +7,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import org.decisiontrail.ConflictException;
-import org.decisiontrail.StorageException;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.cli.database.DatabaseOption;
 import org.decisiontrail.cli.terminal.ExitStatus;
-import org.decisiontrail.cli.terminal.Messages;
 import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.terminal.Words;
 import org.decisiontrail.core.Anchor;
@@ -36,7 +31,6 @@ import picocli.CommandLine.Option;
     description = "Sign the trail, if it extends its last checkpoint, and replace that checkpoint.")
 @SuppressWarnings("NullAway.Init")
 final class CheckpointCommand extends Subcommand {
-  private static final int SECONDS_TO_STOP = 3;
 
   @Option(names = "--key", paramLabel = "FILE", required = true, description = "The private key.")
   Path keyFile;
@@ -118,54 +112,31 @@ final class CheckpointCommand extends Subcommand {
 
   private ExitStatus keepSigning(
       TrustedKeys keys, SigningKey key, Anchor anchor, Duration interval) {
-    CompletableFuture<ExitStatus> end = new CompletableFuture<>();
-    terminal.onStop().accept(() -> end.complete(ExitStatus.FINE));
-    CompletableFuture<Void> closed =
-        CompletableFuture.runAsync(
-            () -> {
-              try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
-                TrailLog log = trail.log().trusting(keys);
-                if (first) {
-                  show(log.firstCheckpoint(key, anchor));
-                }
-                CheckpointSchedule schedule =
-                    log.checkpointEvery(interval, key, anchor, reporting(end));
-                end.join();
-                schedule.close();
-              } catch (RuntimeException | Error e) {
-                endWith(e, end);
-              }
-            });
-    ExitStatus status = end.join();
-    // A round may be waiting on a silent connection. Leaving it is safe: the anchor is never torn.
-    closed.completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS).join();
-    return status;
-  }
+    Service service = new Service(terminal);
+    CheckpointListener listener =
+        new CheckpointListener() {
+          @Override
+          public void signed(Checkpoint checkpoint) {
+            show(checkpoint);
+          }
 
-  private void endWith(Throwable failure, CompletableFuture<ExitStatus> end) {
-    if (!end.isDone()) {
-      terminal.err().failure(failure);
-      end.complete(ExitStatus.of(failure));
-    }
-  }
-
-  private CheckpointListener reporting(CompletableFuture<ExitStatus> end) {
-    return new CheckpointListener() {
-      @Override
-      public void signed(Checkpoint checkpoint) {
-        show(checkpoint);
-      }
-
-      @Override
-      public void failed(RuntimeException failure) {
-        if (failure instanceof StorageException || failure instanceof ConflictException) {
-          terminal.err().error(Messages.words(failure) + " (trying again at the next interval)");
-        } else {
-          // Time will not mend this, and an exit status is what gets someone's attention.
-          endWith(failure, end);
-        }
-      }
-    };
+          @Override
+          public void failed(RuntimeException failure) {
+            service.failed(failure);
+          }
+        };
+    return service.run(
+        () -> {
+          try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
+            TrailLog log = trail.log().trusting(keys);
+            if (first) {
+              show(log.firstCheckpoint(key, anchor));
+            }
+            CheckpointSchedule schedule = log.checkpointEvery(interval, key, anchor, listener);
+            service.awaitEnd();
+            schedule.close();
+          }
+        });
   }
 
   private void show(Checkpoint checkpoint) {

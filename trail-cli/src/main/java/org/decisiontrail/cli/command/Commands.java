@@ -25,6 +25,7 @@ public final class Commands {
         new VerifyProofCommand(terminal),
         new EraseCommand(terminal),
         new CompactCommand(terminal),
+        new RecoverCommand(terminal),
         new McpCommand(terminal));
   }
 }

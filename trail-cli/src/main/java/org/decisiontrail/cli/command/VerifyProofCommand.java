@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.decisiontrail.JsonForm;
+import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.cli.terminal.ExitStatus;
@@ -86,6 +87,20 @@ final class VerifyProofCommand extends Subcommand {
             + " as signed at "
             + Words.count(proven.checkpoint().size(), "record")
             + ".");
+    long erased = records.stream().filter(record -> record.content().isEmpty()).count();
+    long notes =
+        records.stream().filter(record -> record.agentId().equals(Thought.RECOVERY_AGENT)).count();
+    if (erased > 0) {
+      out.line("Without content: " + Words.count(erased, "record") + ".");
+    }
+    if (notes > 0) {
+      out.line(
+          "Changed by a recovery after damage: see "
+              + Words.count(notes, "note")
+              + " by "
+              + Thought.RECOVERY_AGENT
+              + " below.");
+    }
     out.line("");
     records.forEach(new Timeline(out::line)::whole);
     out.line("");
@@ -96,7 +111,6 @@ final class VerifyProofCommand extends Subcommand {
     }
     out.line(
         "  - records after that checkpoint; that none before it is left out is the signer's word");
-    long erased = records.stream().filter(record -> record.content().isEmpty()).count();
     if (erased > 0) {
       out.line(
           "  - who erased the content of "

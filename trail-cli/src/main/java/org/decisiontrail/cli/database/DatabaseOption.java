@@ -39,7 +39,8 @@ public final class DatabaseOption {
     return TrailReader.on(get().openReadOnly());
   }
 
-  private Database at(String location) {
+  /** Returns the database at a path or a URL. */
+  public Database at(String location) {
     Terminal.requireDecoded(location, "TRAIL_DB");
     if (location.startsWith("jdbc:postgresql:")) {
       return new PostgresDatabase(

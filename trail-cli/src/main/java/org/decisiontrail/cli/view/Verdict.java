@@ -1,5 +1,6 @@
 package org.decisiontrail.cli.view;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -8,6 +9,7 @@ import org.decisiontrail.Finding;
 import org.decisiontrail.Report;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.TaskReport;
+import org.decisiontrail.Thought;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.VerificationResult;
 import org.decisiontrail.cli.terminal.Words;
@@ -64,6 +66,30 @@ public final class Verdict {
               : "duplicate ids, and the indexes that get, list and require trust (give --deep)");
     }
     limits(report, unchecked);
+    if (!report.valid() && report.source() == SourceKind.TRAIL) {
+      wayOut();
+    }
+  }
+
+  /** Shows a valid round of a schedule on one line. */
+  public void round(TrailReport report, Instant time) {
+    out.accept(
+        Times.show(time)
+            + "  VALID: "
+            + Words.count(report.chains().recordCount(), "record")
+            + ", "
+            + Words.number(report.anchoredRecords())
+            + " anchored"
+            + (report.incidentCount() > 0
+                ? ", " + Words.count(report.incidentCount(), "incident")
+                : "")
+            + ".");
+  }
+
+  private void wayOut() {
+    out.accept("");
+    out.accept(
+        "To go on, stop the writers, repair nothing in place, and see: trail recover --help");
   }
 
   public void task(TaskReport report) {
@@ -91,6 +117,9 @@ public final class Verdict {
         List.of(
             "other tasks, records removed from the end of this one, and any checkpoint"
                 + " (verify without --task)"));
+    if (!report.valid()) {
+      wayOut();
+    }
   }
 
   /** Shows the verdict and the findings alone. */
@@ -119,6 +148,14 @@ public final class Verdict {
               + "; "
               + findings
               + ".");
+    }
+    if (report.incidentCount() > 0) {
+      out.accept(
+          "Recovered after damage: "
+              + Words.count(report.incidentCount(), "incident")
+              + " (trail list --task "
+              + Thought.INCIDENTS_TASK
+              + ").");
     }
     findings(report);
   }

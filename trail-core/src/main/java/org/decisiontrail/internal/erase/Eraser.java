@@ -57,7 +57,7 @@ public record Eraser(WritePath store, OwnRecords own) {
     // Signed before the lock is taken, since a key service may be slow.
     List<Draft> drafts = new ArrayList<>();
     for (Selection.Chunk chunk : chunks) {
-      String note = ErasureNote.sign(chunk.positions(), chunk.digest(), erasure.reason(), signer);
+      String note = chunk.note().sign(signer);
       drafts.add(own.draft(ThoughtType.DECISION, ErasureNote.TASK, erasure.agentId(), note));
     }
     store.write(
@@ -65,7 +65,7 @@ public record Eraser(WritePath store, OwnRecords own) {
         transaction -> {
           for (Selection.Chunk chunk : chunks) {
             requireSameHistory(transaction, chunk);
-            transaction.erase(chunk.positions().toArray());
+            transaction.erase(chunk.note().positions().toArray());
           }
           return own.append(transaction, drafts);
         });

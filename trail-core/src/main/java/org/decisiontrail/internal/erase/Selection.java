@@ -3,7 +3,6 @@ package org.decisiontrail.internal.erase;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,12 +16,10 @@ import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.encoding.Timestamps;
 import org.decisiontrail.internal.note.VerifierKey;
 import org.decisiontrail.internal.read.Listing;
-import org.decisiontrail.internal.tree.Sha256;
 import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.ErasureNote;
 import org.decisiontrail.internal.verify.Erasures;
 import org.decisiontrail.internal.verify.Inspection;
-import org.decisiontrail.internal.verify.PositionSet;
 import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
 import org.decisiontrail.spi.Column;
@@ -42,18 +39,17 @@ public final class Selection {
 
   /** The records of one note. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Chunk(PositionSet positions, byte[] digest, long lastPosition, byte[] lastLeafHash) {}
+  record Chunk(ErasureNote.Unsigned note, long lastPosition, byte[] lastLeafHash) {}
 
   private final Erasure erasure;
   private final Set<String> ids;
   private final Scan filter;
   private final Supplier<Erasures> signedByThisKey;
-  private final int roomForPositions;
+
   private final List<List<Chunk>> transactions = new ArrayList<>();
   private final List<Chunk> chunks = new ArrayList<>();
   private final List<String> firstIds = new ArrayList<>();
-  private final MessageDigest digest = Sha256.newDigest();
-  private PositionSet.Builder positions = new PositionSet.Builder();
+  private ErasureNote.Builder note;
   private @Nullable Inspection last;
   private long erased;
   private long signedAgain;
@@ -63,7 +59,7 @@ public final class Selection {
   public Selection(Snapshot snapshot, Erasure erasure, VerifierKey key) {
     this.erasure = erasure;
     ids = erasure.ids();
-    roomForPositions = ErasureNote.roomForPositions(erasure.reason());
+    note = new ErasureNote.Builder(erasure.reason());
     filter =
         Listing.where(
             Listing.where(Scan.all(), Column.TASK_ID, erasure.taskId()),
@@ -146,12 +142,11 @@ public final class Selection {
     if (firstIds.size() < NAMED_IDS) {
       firstIds.add(Rows.requiredText(row, Column.ID));
     }
-    positions.add(row.position(), row.position());
-    digest.update(requireNonNull(inspection.leafHash()));
+    note.add(row.position(), requireNonNull(inspection.leafHash()));
     last = inspection;
     if ((erased + signedAgain) % ErasureNote.MAX_RECORDS == 0) {
       endTransaction();
-    } else if (positions.textLength() + ErasureNote.LONGEST_POSITION > roomForPositions) {
+    } else if (note.isFull()) {
       endChunk();
     }
   }
@@ -175,8 +170,8 @@ public final class Selection {
   private void endChunk() {
     if (last != null) {
       byte[] leafHash = requireNonNull(last.leafHash());
-      chunks.add(new Chunk(positions.build(), digest.digest(), last.row().position(), leafHash));
-      positions = new PositionSet.Builder();
+      chunks.add(new Chunk(note.build(), last.row().position(), leafHash));
+      note = new ErasureNote.Builder(erasure.reason());
       last = null;
     }
   }

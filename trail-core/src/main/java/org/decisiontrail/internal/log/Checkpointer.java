@@ -33,7 +33,7 @@ public record Checkpointer(
   private static final int ATTEMPTS = 10;
   private static final String REFUSED =
       "nothing was signed. Verify the trail against the last checkpoint, and keep that checkpoint:"
-          + " it is the evidence";
+          + " it is the evidence. To go on, recover the trail into a new database (trail recover)";
 
   /** The anchor's checkpoint, and whether this call put it there. */
   public record Outcome(TreeHead checkpoint, boolean isNew) {}

@@ -18,6 +18,7 @@ import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.Inspection;
 import org.decisiontrail.internal.verify.Scope;
 import org.decisiontrail.internal.verify.Verifier;
+import org.decisiontrail.internal.write.RowBatches;
 import org.decisiontrail.internal.write.WritePath;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
@@ -27,8 +28,7 @@ import org.decisiontrail.spi.Transaction;
 
 /** Copies a source into a store that is empty or a prefix of it, verifying it on the way. */
 public final class Importer {
-  private static final int BATCH_ROWS = 1000;
-  private static final int BATCH_BYTES = 4 << 20;
+
   private static final Column[] COLUMNS = Column.values();
   private static final String REFUSED = "nothing was imported";
 
@@ -40,8 +40,7 @@ public final class Importer {
   private final boolean ownsCommit;
   private final long held;
   private final RecordHasher hasher = new RecordHasher();
-  private final List<Row> batch = new ArrayList<>();
-  private long batchBytes;
+  private final RowBatches batches = new RowBatches(this::take);
   private long next;
   private long erased;
 
@@ -77,7 +76,7 @@ public final class Importer {
     TrailReport report =
         verifier.requireIntact(
             Scope.TRAIL, "the source has this finding, so " + REFUSED, this::add);
-    flush();
+    batches.flush();
     if (next < held) {
       throw new ConflictException(
           "the trail has " + held + " records, and the source only " + next + "; " + REFUSED);
@@ -93,30 +92,24 @@ public final class Importer {
     if (row.position() != next) {
       throw new DamageException("the source has no record at position " + next + "; " + REFUSED);
     }
-    batch.add(row.toBuilder().set(Column.LEAF_HASH, inspection.leafHash()).build());
-    byte[] content = row.bytes(Column.CONTENT);
-    batchBytes += content == null ? 0 : content.length;
-    if (++next == held || batch.size() == BATCH_ROWS || batchBytes >= BATCH_BYTES) {
-      flush();
+    next++;
+    batches.add(row.toBuilder().set(Column.LEAF_HASH, inspection.leafHash()).build());
+    if (next == held) {
+      batches.flush();
     }
   }
 
-  private void flush() {
-    if (batch.isEmpty()) {
-      return;
-    }
+  private void take(List<Row> batch) {
     if (next <= held) {
-      compareWithHeld();
+      compareWithHeld(batch);
     } else {
-      appendBatch();
+      append(batch);
     }
-    batch.clear();
-    batchBytes = 0;
   }
 
-  private void appendBatch() {
+  private void append(List<Row> batch) {
     try {
-      target.append(List.copyOf(batch));
+      target.append(batch);
     } catch (ConflictException e) {
       throw new DamageException(
           "the source uses an id twice before position "
@@ -126,7 +119,7 @@ public final class Importer {
     }
   }
 
-  private void compareWithHeld() {
+  private void compareWithHeld(List<Row> batch) {
     Deque<Row> expected = new ArrayDeque<>(batch);
     LongStream.Builder toErase = LongStream.builder();
     target.scan(

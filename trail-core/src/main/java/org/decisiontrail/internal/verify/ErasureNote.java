@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
 import org.decisiontrail.InvalidInputException;
@@ -15,6 +16,7 @@ import org.decisiontrail.internal.shared.Jcs;
 import org.decisiontrail.internal.tree.Sha256;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The order to erase, which is the content of a record of the task {@value #TASK}.
@@ -30,22 +32,65 @@ public record ErasureNote(PositionSet positions, byte[] digest, Note note) {
   public static final int MAX_RECORDS = 10_000;
 
   /** The most that one more position adds to a note: 19 digits and a separator. */
-  public static final int LONGEST_POSITION = 20;
+  private static final int LONGEST_POSITION = 20;
 
   /** A key service limits what it signs; AWS KMS takes 4,096 bytes. */
   private static final int MAX_SIGNED_BYTES = 4000;
 
   private static final String HEADER = "decision-trail erasure v1";
+  private static final byte[] HEADER_BYTES = HEADER.getBytes(UTF_8);
   private static final byte[] TASK_BYTES = TASK.getBytes(UTF_8);
 
-  /** Returns the signed note. */
-  public static String sign(PositionSet positions, byte[] digest, String reason, Signer signer) {
-    return Note.sign(text(positions.toString(), digest, reason), signer);
+  /** A note that is ready to be signed. */
+  public record Unsigned(PositionSet positions, byte[] digest, String reason) {
+    /** Returns the signed note. */
+    public String sign(Signer signer) {
+      return Note.sign(text(positions.toString(), digest, reason), signer);
+    }
   }
 
-  /** Returns how long the line of positions may be in a note that gives this reason. */
-  public static int roomForPositions(String reason) {
-    return MAX_SIGNED_BYTES - Utf8.encodedLength(text("", new byte[Sha256.BYTES], reason));
+  /** Takes records in ascending order, until one note is full. */
+  public static final class Builder {
+    private final PositionSet.Builder positions = new PositionSet.Builder();
+    private final MessageDigest digest = Sha256.newDigest();
+    private final String reason;
+    private final int room;
+    private int count;
+
+    /** Starts a note that gives this reason. */
+    public Builder(String reason) {
+      this.reason = reason;
+      room = MAX_SIGNED_BYTES - Utf8.encodedLength(text("", new byte[Sha256.BYTES], reason));
+    }
+
+    /** Adds a record. */
+    public void add(long position, byte[] leafHash) {
+      positions.add(position, position);
+      digest.update(leafHash);
+      count++;
+    }
+
+    /** Returns whether another record might not fit. */
+    public boolean isFull() {
+      return count == MAX_RECORDS || positions.textLength() + LONGEST_POSITION > room;
+    }
+
+    /** Returns the note. */
+    public Unsigned build() {
+      return new Unsigned(positions.build(), digest.digest(), reason);
+    }
+  }
+
+  /** Returns whether content starts as a note does. */
+  public static boolean looksLikeOne(byte @Nullable [] content) {
+    return content != null
+        && content.length > HEADER_BYTES.length
+        && Arrays.equals(content, 0, HEADER_BYTES.length, HEADER_BYTES, 0, HEADER_BYTES.length);
+  }
+
+  /** Returns why the records were erased. */
+  public String reason() {
+    return Jcs.readString(note.lines().get(3), "the reason");
   }
 
   private static String text(String positions, byte[] digest, String reason) {
@@ -67,7 +112,7 @@ public record ErasureNote(PositionSet positions, byte[] digest, Note note) {
   }
 
   /** Returns whether a row is of the task that holds the notes. */
-  static boolean isInTask(Row row) {
+  public static boolean isInTask(Row row) {
     return Arrays.equals(TASK_BYTES, row.bytes(Column.TASK_ID));
   }
 

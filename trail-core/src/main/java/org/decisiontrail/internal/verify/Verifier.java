@@ -138,7 +138,8 @@ public record Verifier(Snapshot snapshot, SourceKind kind, Checks checks) {
     }
   }
 
-  private void inspect(Scan scan, Consumer<Inspection> consumer) {
+  /** Hashes the rows of a scan, and hands them on in order without judging them. */
+  public void inspect(Scan scan, Consumer<Inspection> consumer) {
     try (Inspector inspector = new Inspector(kind, consumer)) {
       try {
         snapshot.scan(

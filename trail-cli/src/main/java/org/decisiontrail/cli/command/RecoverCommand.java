@@ -1,0 +1,218 @@
+package org.decisiontrail.cli.command;
+
+import com.google.common.collect.Lists;
+import com.google.common.io.Closer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.decisiontrail.JsonForm;
+import org.decisiontrail.Query;
+import org.decisiontrail.RecoveryChange;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.cli.database.Database;
+import org.decisiontrail.cli.database.DatabaseOption;
+import org.decisiontrail.cli.database.SqliteDatabase;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.cli.view.PlanView;
+import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.Recovery;
+import org.decisiontrail.core.RecoveryPlan;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.core.TrailPrivateKey;
+import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.spi.TrailSource;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "recover",
+    description = {
+      "Build a new, valid trail from a damaged one and its copies, and record the incident in it.",
+      "The damaged one is only read. Stop its writers and signers first."
+    })
+@SuppressWarnings("NullAway.Init")
+final class RecoverCommand extends Subcommand {
+  @Option(
+      names = "--from",
+      paramLabel = "DAMAGED",
+      required = true,
+      description = "The damaged trail: a SQLite path or a jdbc:postgresql: URL.")
+  String from;
+
+  @Option(names = "--copy", paramLabel = "FILE", description = "A backup or an export of it.")
+  List<Path> copies = new ArrayList<>();
+
+  @Option(names = "--key", paramLabel = "FILE", required = true, description = "The private key.")
+  Path keyFile;
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      required = true,
+      description = "The anchor. The new trail is signed into it.")
+  Path anchorFile;
+
+  @Option(
+      names = "--public-key",
+      paramLabel = "FILE",
+      description = "An earlier key, whose checkpoint and erasures count.")
+  List<Path> keyFiles = new ArrayList<>();
+
+  @Option(
+      names = "--agent",
+      paramLabel = "A",
+      required = true,
+      description = "Who is recorded as recovering.")
+  String agent;
+
+  @Option(
+      names = "--reason",
+      paramLabel = "R",
+      required = true,
+      description = "Why. It stays for good, so name no person.")
+  String reason;
+
+  @Option(names = "--drop", paramLabel = "ID", description = "Leave out this unsigned record.")
+  List<String> drop = new ArrayList<>();
+
+  @Option(
+      names = "--keep-erased",
+      paramLabel = "ID",
+      description = "Keep this record's content out.")
+  List<String> keepErased = new ArrayList<>();
+
+  @Option(
+      names = "--displaced",
+      paramLabel = "keep|drop",
+      description = "What to do with displaced records. Needed if there are any.")
+  @Nullable String displaced;
+
+  @Option(
+      names = "--successor-of",
+      paramLabel = "FILE",
+      description =
+          "The old checkpoint, if its records are lost. --key then has a new name, and --checkpoint is a new file.")
+  @Nullable Path predecessorFile;
+
+  @Option(names = "--yes", description = "Recover. Without it, only show the plan.")
+  boolean yes;
+
+  @Mixin DatabaseOption db = new DatabaseOption(terminal);
+
+  RecoverCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public ExitStatus run() throws IOException {
+    refuseIf(db.given == null, "recover needs --db, the new trail, which must hold no record");
+    refuseIf(
+        displaced != null && !displaced.matches("(?i)keep|drop"), "--displaced takes keep or drop");
+    refuseIf(
+        predecessorFile == null && Files.notExists(anchorFile),
+        "no checkpoint at " + Words.file(anchorFile) + "; put the last one back");
+    Database damaged = db.at(from);
+    Database target = db.get();
+    requireNew(target, damaged);
+    TrailPrivateKey key = TrailPrivateKey.read(keyFile);
+    Anchor anchor = Anchor.file(anchorFile);
+    RecoveryPlan plan;
+    try (Closer sources = Closer.create()) {
+      Recovery.Builder recovery =
+          order(closing(sources, damaged.openReadOnly()), keysOf(key, keyFiles));
+      copies.forEach(
+          copy ->
+              recovery.copy(
+                  closing(sources, SqliteDatabase.openFileOrExport(copy, terminal.err()))));
+      if (yes) {
+        try (Trail trail = Trail.on(target.openOrCreateOnWrite())) {
+          plan = trail.recover(recovery.build(), key, anchor);
+        }
+      } else {
+        plan = recovery.build().preview(key, anchor);
+      }
+    }
+    terminal.err().clearProgress();
+    show(plan);
+    return ExitStatus.FINE;
+  }
+
+  /** Checked by reading alone, since opening a source to write would change the evidence. */
+  private void requireNew(Database target, Database damaged) throws IOException {
+    if (target instanceof SqliteDatabase file && Files.exists(file.file())) {
+      List<Path> sources = new ArrayList<>(copies);
+      if (damaged instanceof SqliteDatabase source) {
+        sources.add(source.file());
+      }
+      for (Path source : sources) {
+        refuseIf(
+            Files.exists(source) && Files.isSameFile(source, file.file()),
+            "--db is one of the sources; name a new file");
+      }
+    }
+    refuseIf(from.equals(db.given), "--db is the damaged trail; name a new file or schema");
+    try (TrailReader existing = TrailReader.on(target.openReadOnly())) {
+      refuseIf(
+          !existing.list(Query.builder().limit(1).build()).isEmpty(),
+          "--db holds records; name a new file or schema");
+    } catch (StorageException e) {
+      // There is no trail yet. Opening it to write will tell if it is more than that.
+    }
+  }
+
+  private Recovery.Builder order(TrailSource damaged, TrustedKeys keys) {
+    Recovery.Builder recovery =
+        Recovery.builder(damaged)
+            .agentId(agent)
+            .reason(reason)
+            .trusting(keys)
+            .progress(terminal.err().progress("Checking"));
+    drop.forEach(recovery::drop);
+    keepErased.forEach(recovery::keepErased);
+    ifGiven(displaced, choice -> recovery.keepDisplaced(choice.equalsIgnoreCase("keep")));
+    ifGiven(predecessorFile, file -> recovery.successorOf(Checkpoint.read(file, keys)));
+    return recovery;
+  }
+
+  private static TrailSource closing(Closer closer, TrailSource source) {
+    closer.register(source::close);
+    return source;
+  }
+
+  private void show(RecoveryPlan plan) {
+    if (!json) {
+      new PlanView(out::line, plan)
+          .show(
+              displaced == null
+                  ? Optional.empty()
+                  : Optional.of(displaced.equalsIgnoreCase("keep")));
+      return;
+    }
+    Map<String, Object> fields = new HashMap<>();
+    fields.put("preview", !yes);
+    fields.put("source_report", JsonForm.summaryOf(plan.sourceReport()));
+    fields.put("carried_records", plan.carriedRecords());
+    fields.put("signed_records", plan.signedRecords());
+    fields.put("unmatched_erasures", plan.unmatchedErasures());
+    for (RecoveryChange.Kind kind : RecoveryChange.Kind.values()) {
+      String name = kind.name().toLowerCase(Locale.ROOT);
+      fields.put(name + "_count", plan.count(kind));
+      fields.put(name, Lists.transform(plan.changes(kind), JsonForm::of));
+    }
+    plan.checkpoint()
+        .ifPresent(signed -> fields.put("checkpoint", CheckpointCommand.jsonOf(signed)));
+    out.json(fields);
+  }
+}

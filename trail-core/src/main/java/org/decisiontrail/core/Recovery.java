@@ -1,0 +1,229 @@
+package org.decisiontrail.core;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import org.decisiontrail.ConflictException;
+import org.decisiontrail.DamageException;
+import org.decisiontrail.Erasure;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.UntrustedException;
+import org.decisiontrail.internal.note.Signer;
+import org.decisiontrail.internal.note.TreeHead;
+import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.internal.recover.Instructions;
+import org.decisiontrail.internal.recover.Recoverer;
+import org.decisiontrail.internal.write.WritePath;
+import org.decisiontrail.spi.TrailSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An order to build a new, valid trail from a damaged one and any copies of it, under the same
+ * name, key and anchor. The sources are only read, and never closed here. {@link #preview} says
+ * what {@link Trail#recover} would do. Stop the writers and signers first. Immutable.
+ *
+ * <p>It takes about 100 bytes of heap for each record, and 60 more for each copy that has it.
+ */
+public final class Recovery {
+  private final TrailSource damaged;
+  private final List<TrailSource> copies;
+  private final Set<VerifierKey> earlierKeys;
+  private final Set<String> drop;
+  private final Set<String> keepErased;
+  private final Erasure author;
+  private final @Nullable Boolean keepDisplaced;
+  private final @Nullable Checkpoint predecessor;
+  private final LongConsumer progress;
+
+  private Recovery(Builder builder) {
+    damaged = builder.damaged;
+    copies = List.copyOf(builder.copies);
+    earlierKeys = Set.copyOf(builder.earlierKeys);
+    drop = Set.copyOf(builder.drop);
+    keepErased = Set.copyOf(builder.keepErased);
+    author = builder.author.build();
+    keepDisplaced = builder.keepDisplaced;
+    predecessor = builder.predecessor;
+    progress = builder.progress;
+  }
+
+  /** Starts the recovery of a damaged trail. It needs an agent id and a reason. */
+  public static Builder builder(TrailSource damaged) {
+    return new Builder(damaged);
+  }
+
+  /**
+   * Returns what a recovery would do, and writes nothing. Displaced records count as kept until the
+   * order says otherwise.
+   *
+   * @throws DamageException if the sources cannot give the signed records; it names the positions
+   * @throws InvalidInputException if a copy or the key is another trail's, or an id is unknown
+   * @throws UntrustedException if no trusted key signed the anchor's checkpoint
+   */
+  public RecoveryPlan preview(SigningKey key, Anchor anchor) {
+    return new RecoveryPlan(recoverer(key, anchor.load()).preview(), null);
+  }
+
+  RecoveryPlan run(WritePath target, Clock clock, SigningKey key, Anchor anchor) {
+    Optional<String> held = anchor.load();
+    Recoverer recoverer = recoverer(key, held);
+    Recoverer.Outcome outcome =
+        recoverer.write(
+            target,
+            clock,
+            () -> {
+              if (!anchor.load().equals(held)) {
+                throw new ConflictException(
+                    "the anchor changed meanwhile; stop its signers and try again. Nothing was written");
+              }
+            });
+    TrailLog log = new TrailLog(target, predecessor == null ? earlierKeys : Set.of(), progress);
+    try {
+      return new RecoveryPlan(
+          outcome,
+          predecessor == null ? log.checkpoint(key, anchor) : log.firstCheckpoint(key, anchor));
+    } catch (RuntimeException e) {
+      throw StorageException.outcomeUnknown(
+          "the new trail is written and verified, but not signed: make "
+              + (predecessor == null ? "a" : "its first")
+              + " checkpoint to finish, and do not recover again. Signing failed: "
+              + e.getMessage(),
+          e);
+    }
+  }
+
+  private Recoverer recoverer(SigningKey key, Optional<String> held) {
+    Signer signer = TrailPublicKey.signerOf(key);
+    Set<VerifierKey> trusted = Sets.union(earlierKeys, Set.of(signer.key())).immutableCopy();
+    TreeHead checkpoint;
+    if (predecessor == null) {
+      checkpoint =
+          TreeHead.open(
+              held.orElseThrow(
+                  () ->
+                      new InvalidInputException(
+                          "the anchor holds no checkpoint; put the last one back. Nothing was written")),
+              trusted);
+      checkpoint.requireOriginOf(signer);
+    } else if (held.isPresent() || predecessor.origin().equals(signer.key().name())) {
+      throw new InvalidInputException(
+          "a successor needs a key with a new name, and an anchor that is still empty. Nothing was written");
+    } else {
+      checkpoint = predecessor.head();
+    }
+    return new Recoverer(
+        damaged,
+        copies,
+        new Instructions(
+            checkpoint,
+            predecessor != null,
+            signer,
+            trusted,
+            author.agentId(),
+            author.reason(),
+            drop,
+            keepErased,
+            keepDisplaced,
+            progress));
+  }
+
+  /** Builds the order. */
+  public static final class Builder {
+    private final TrailSource damaged;
+    private final List<TrailSource> copies = new ArrayList<>();
+    private final Set<VerifierKey> earlierKeys = new HashSet<>();
+    private final Set<String> drop = new HashSet<>();
+    private final Set<String> keepErased = new HashSet<>();
+
+    /** A recovery may erase, so its agent and reason follow an erasure's rules. */
+    private final Erasure.Builder author = Erasure.builder().alreadyErased(true);
+
+    private @Nullable Boolean keepDisplaced;
+    private @Nullable Checkpoint predecessor;
+    private LongConsumer progress = count -> {};
+
+    private Builder(TrailSource damaged) {
+      this.damaged = requireNonNull(damaged, "damaged");
+    }
+
+    /**
+     * Adds a backup or an export. Its records are taken before later copies' and the damaged
+     * trail's.
+     */
+    public Builder copy(TrailSource copy) {
+      copies.add(requireNonNull(copy, "copy"));
+      return this;
+    }
+
+    /**
+     * Adds keys that signed the checkpoint or erasures before a rotation. Other keys' erasures do
+     * not count.
+     */
+    public Builder trusting(TrustedKeys keys) {
+      earlierKeys.addAll(keys.keys());
+      return this;
+    }
+
+    /** Sets who is recorded as recovering. */
+    public Builder agentId(String agentId) {
+      author.agentId(agentId);
+      return this;
+    }
+
+    /** Sets why, in one line of up to 1,024 bytes. It stays for good: name no person. */
+    public Builder reason(String reason) {
+      author.reason(reason);
+      return this;
+    }
+
+    /** Leaves out an unsigned record that you know to be false. */
+    public Builder drop(String recordId) {
+      drop.add(requireNonNull(recordId, "recordId"));
+      return this;
+    }
+
+    /** Keeps a record's content out, as for one whose erasure note was deleted. */
+    public Builder keepErased(String recordId) {
+      keepErased.add(requireNonNull(recordId, "recordId"));
+      return this;
+    }
+
+    /** Sets whether to keep or drop displaced records. A recovery that has any needs this. */
+    public Builder keepDisplaced(boolean keep) {
+      keepDisplaced = keep;
+      return this;
+    }
+
+    /**
+     * Gives up on the signed part, and starts a trail of a new name that quotes the old one's last
+     * checkpoint. The key must then have that new name, and the anchor must be empty.
+     */
+    public Builder successorOf(Checkpoint last) {
+      predecessor = last;
+      earlierKeys.addAll(last.trusted());
+      return this;
+    }
+
+    /** Sets who is told, every few thousand records of each pass, how many have been checked. */
+    public Builder progress(LongConsumer progress) {
+      this.progress = requireNonNull(progress, "progress");
+      return this;
+    }
+
+    /**
+     * Returns the order, or throws {@link InvalidInputException} if it lacks its agent id or
+     * reason.
+     */
+    public Recovery build() {
+      return new Recovery(this);
+    }
+  }
+}

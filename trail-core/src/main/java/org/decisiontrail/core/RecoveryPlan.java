@@ -1,0 +1,62 @@
+package org.decisiontrail.core;
+
+import java.util.List;
+import java.util.Optional;
+import org.decisiontrail.RecoveryChange;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.recover.Recoverer;
+import org.jspecify.annotations.Nullable;
+
+/** What a recovery did or, from a preview, would do. Immutable. */
+public final class RecoveryPlan {
+  private final Recoverer.Outcome outcome;
+  private final @Nullable Checkpoint checkpoint;
+
+  RecoveryPlan(Recoverer.Outcome outcome, @Nullable Checkpoint checkpoint) {
+    this.outcome = outcome;
+    this.checkpoint = checkpoint;
+  }
+
+  /** Returns the verification of the damaged trail. */
+  public TrailReport sourceReport() {
+    return outcome.report();
+  }
+
+  /** Returns how many records are carried over, without those that the recovery adds. */
+  public long carriedRecords() {
+    return outcome.carried();
+  }
+
+  /** Returns how many of those are signed ones, reproduced exactly; none for a successor. */
+  public long signedRecords() {
+    return outcome.signed();
+  }
+
+  /** Returns how many changes of a kind there are. */
+  public long count(RecoveryChange.Kind kind) {
+    return outcome.changes().count(kind);
+  }
+
+  /** Returns the first 1,000 changes of a kind. A preview lists every refilled record. */
+  public List<RecoveryChange> changes(RecoveryChange.Kind kind) {
+    return outcome.changes().list(kind);
+  }
+
+  /**
+   * Returns how many trusted erasure notes fit no source, since some of their records are gone.
+   * Such a note keeps nothing erased, so look at the refilled records.
+   */
+  public long unmatchedErasures() {
+    return outcome.unmatchedNotes();
+  }
+
+  /** Returns the new trail's checkpoint; nothing from a preview. */
+  public Optional<Checkpoint> checkpoint() {
+    return Optional.ofNullable(checkpoint);
+  }
+
+  @Override
+  public String toString() {
+    return "RecoveryPlan{carried=" + carriedRecords() + ", signed=" + signedRecords() + "}";
+  }
+}

@@ -1,0 +1,181 @@
+package org.decisiontrail.internal.recover;
+
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.RecoveryChange.Kind;
+import org.decisiontrail.SourceKind;
+import org.decisiontrail.Thought;
+import org.decisiontrail.ThoughtType;
+import org.decisiontrail.TrailException;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.read.Listing;
+import org.decisiontrail.internal.verify.Checks;
+import org.decisiontrail.internal.verify.ErasureNote;
+import org.decisiontrail.internal.verify.Scope;
+import org.decisiontrail.internal.verify.Verifier;
+import org.decisiontrail.internal.write.Draft;
+import org.decisiontrail.internal.write.OwnRecords;
+import org.decisiontrail.internal.write.RowBatches;
+import org.decisiontrail.internal.write.WritePath;
+import org.decisiontrail.spi.Scan;
+import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TrailSource;
+import org.decisiontrail.spi.Transaction;
+
+/** Plans a recovery from one snapshot of each source, and carries it out in one transaction. */
+public record Recoverer(TrailSource damaged, List<TrailSource> copies, Instructions instructions) {
+  static final String REFUSED = "Nothing was written";
+
+  private static final int OWN_RECORDS_PER_BATCH = 1000;
+
+  /** What was found, what changes, and how many records are signed and carried over in all. */
+  public record Outcome(
+      TrailReport report, Changes changes, long signed, long carried, long unmatchedNotes) {}
+
+  /** Returns what {@link #write} would do. */
+  public Outcome preview() {
+    return withEvidence(
+        new ArrayList<>(),
+        evidence -> outcome(evidence, new Rebuild(evidence, instructions, true, row -> {}).run()));
+  }
+
+  /** Fills an empty store. The last check runs just before the commit. */
+  public Outcome write(WritePath target, Clock clock, Runnable lastCheck) {
+    target.read(Recoverer::requireEmpty);
+    List<Outcome> committed = new ArrayList<>(1);
+    try {
+      withEvidence(
+          new ArrayList<>(),
+          evidence ->
+              committed.add(
+                  target.write(
+                      "if the new trail has records, sign it with a checkpoint; if not, recover again",
+                      transaction -> {
+                        Outcome outcome = fill(transaction, evidence, clock);
+                        evidence.sources().forEach(Source::requireUnchanged);
+                        lastCheck.run();
+                        return outcome;
+                      })));
+    } catch (TrailException e) {
+      // What a source does after the commit changes nothing: the result was verified.
+      if (committed.isEmpty()) {
+        throw e;
+      }
+    }
+    return committed.get(0);
+  }
+
+  private Outcome fill(Transaction transaction, Evidence evidence, Clock clock) {
+    requireEmpty(transaction);
+    RowBatches batches = new RowBatches(transaction::append);
+    Rebuild rebuild = new Rebuild(evidence, instructions, false, batches::add).run();
+    batches.flush();
+    long displaced = rebuild.changes.count(Kind.DISPLACED);
+    if (displaced > 0 && instructions.keepDisplaced() == null) {
+      throw new InvalidInputException(
+          "the preview lists "
+              + displaced
+              + " displaced, which may be honest writes after a restore, or planted;"
+              + " say whether to keep or drop them (--displaced). "
+              + REFUSED);
+    }
+    appendOwnRecords(transaction, clock, evidence.report(), rebuild);
+    Checks checks =
+        instructions.successor()
+            ? new Checks(
+                List.of(), Set.of(instructions.signer().key()), false, instructions.progress())
+            : new Checks(
+                List.of(instructions.checkpoint()),
+                instructions.trusted(),
+                false,
+                instructions.progress());
+    new Verifier(transaction, SourceKind.TRAIL, checks)
+        .requireIntact(
+            Scope.TRAIL, "the new trail would have this finding. " + REFUSED, inspection -> {});
+    return outcome(evidence, rebuild);
+  }
+
+  private void appendOwnRecords(
+      Transaction transaction, Clock clock, TrailReport report, Rebuild rebuild) {
+    OwnRecords own = new OwnRecords(clock, () -> UUID.randomUUID().toString());
+    Draft incident =
+        own.draft(
+            ThoughtType.REFLECTION,
+            Thought.INCIDENTS_TASK,
+            instructions.agentId(),
+            Incident.json(instructions, report, rebuild.changes));
+    List<Draft> drafts = new ArrayList<>();
+    Consumer<Draft> append =
+        draft -> {
+          drafts.add(draft);
+          if (drafts.size() == OWN_RECORDS_PER_BATCH || draft.equals(incident)) {
+            own.append(transaction, drafts);
+            drafts.clear();
+          }
+        };
+    rebuild.unexplained.sign(
+        rebuild.leaves,
+        instructions,
+        incident.id(),
+        (agentId, note) ->
+            append.accept(own.draft(ThoughtType.DECISION, ErasureNote.TASK, agentId, note)));
+    rebuild
+        .changes
+        .tasks()
+        .forEach(
+            (task, kinds) ->
+                append.accept(
+                    own.draft(
+                        ThoughtType.ANALYSIS,
+                        task,
+                        Thought.RECOVERY_AGENT,
+                        Incident.note(incident.id(), kinds))));
+    append.accept(incident);
+  }
+
+  /** Opens one more source each time, since a snapshot lasts only within the call that gives it. */
+  private <T> T withEvidence(List<Source> opened, Function<Evidence, T> work) {
+    int next = opened.size();
+    if (next <= copies.size()) {
+      TrailSource source = next < copies.size() ? copies.get(next) : damaged;
+      return source.read(
+          snapshot -> {
+            opened.add(
+                new Source(
+                    next < copies.size() ? "copy " + (next + 1) : "the damaged trail",
+                    source,
+                    snapshot));
+            return withEvidence(opened, work);
+          });
+    }
+    Evidence evidence = Evidence.gather(opened, instructions);
+    if (!evidence.orders().unmatched().isEmpty()) {
+      evidence.orders().match(new Rebuild(evidence, instructions, false, row -> {}).run().leaves);
+    }
+    return work.apply(evidence);
+  }
+
+  private static Outcome outcome(Evidence evidence, Rebuild rebuild) {
+    return new Outcome(
+        evidence.report(),
+        rebuild.changes,
+        evidence.signed().size(),
+        rebuild.size(),
+        evidence.orders().unmatched().size());
+  }
+
+  private static boolean requireEmpty(Snapshot target) {
+    if (target.size().orElse(-1) != 0
+        || Listing.first(target, Scan.all().skippingContent()).isPresent()) {
+      throw new InvalidInputException(
+          "the new trail must hold no record; name a new file or schema. " + REFUSED);
+    }
+    return true;
+  }
+}

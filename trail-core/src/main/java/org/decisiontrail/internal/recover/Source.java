@@ -1,0 +1,167 @@
+package org.decisiontrail.internal.recover;
+
+import com.google.common.primitives.Longs;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.decisiontrail.ConflictException;
+import org.decisiontrail.SourceKind;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.verify.Checks;
+import org.decisiontrail.internal.verify.Scope;
+import org.decisiontrail.internal.verify.Verifier;
+import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Row;
+import org.decisiontrail.spi.Scan;
+import org.decisiontrail.spi.Snapshot;
+import org.decisiontrail.spi.TrailSource;
+import org.jspecify.annotations.Nullable;
+
+/** The damaged trail or a copy: one snapshot of it, and what a first pass over that has learned. */
+final class Source {
+  private static final Column[] COLUMNS = Column.values();
+
+  /** How messages refer to it. */
+  final String name;
+
+  /** What each row's fields give, after mending. */
+  final Leaves leaves = new Leaves();
+
+  private final TrailSource source;
+  private final Salvage snapshot;
+  private final Leaves otherStoredLeaves = new Leaves();
+  private final BitSet sound = new BitSet();
+  private final BitSet untouched = new BitSet();
+  private final BitSet empty = new BitSet();
+  private final CRC32C checksum = new CRC32C();
+  private long firstOdd = Long.MAX_VALUE;
+  private boolean anyMended;
+
+  Source(String name, TrailSource source, Snapshot snapshot) {
+    this.name = name;
+    this.source = source;
+    this.snapshot = new Salvage(snapshot);
+  }
+
+  /** Makes the first pass, and returns what verification finds. */
+  TrailReport survey(Checks checks, BiConsumer<Row, Candidate> action) {
+    Mender mender = new Mender();
+    return new Verifier(snapshot, source.kind(), checks)
+        .verify(
+            Scope.TRAIL,
+            (inspection, finding) -> {
+              Candidate candidate = mender.mend(inspection);
+              remember(candidate);
+              sum(inspection.row(), checksum);
+              action.accept(inspection.row(), candidate);
+            });
+  }
+
+  /** Returns damage that is in no row: in a page, or else in an index or the schema. */
+  List<String> otherDamage(boolean deep) {
+    return snapshot
+        .damage()
+        .map(List::of)
+        .orElseGet(() -> deep ? snapshot.findDamage() : List.of());
+  }
+
+  /** Goes through the rows of a span again. */
+  void visit(long first, long last, Consumer<Candidate> action) {
+    Mender mender = new Mender();
+    // Mending a link takes the task's earlier rows.
+    Scan scan = Scan.all().from(anyMended ? Long.MIN_VALUE : first).through(last);
+    new Verifier(snapshot, source.kind(), Checks.trusting(Set.of()))
+        .inspect(
+            scan,
+            inspection -> {
+              Candidate candidate = mender.mend(inspection);
+              if (candidate.position() >= first) {
+                action.accept(candidate);
+              }
+            });
+  }
+
+  Snapshot rows() {
+    return snapshot;
+  }
+
+  boolean hasIndexOfPositions() {
+    return source.kind() == SourceKind.TRAIL;
+  }
+
+  /** Returns the lowest position whose row has no place in {@link #leaves}. */
+  long firstOdd() {
+    return firstOdd;
+  }
+
+  byte @Nullable [] storedLeaf(long position) {
+    byte[] other = otherStoredLeaves.get(position);
+    return other == null ? leaves.get(position) : other;
+  }
+
+  boolean isSound(long position) {
+    int index = leaves.indexOf(position);
+    return index >= 0 && sound.get(index);
+  }
+
+  /** Returns whether it has this very record at its position, with its content or with none. */
+  boolean hasUntouched(Candidate record) {
+    return has(record) && untouched.get(leaves.indexOf(record.position()));
+  }
+
+  /** Returns whether it has this record, with anything at all as its content. */
+  boolean hasContentOf(Candidate record) {
+    return has(record) && !empty.get(leaves.indexOf(record.position()));
+  }
+
+  /** Reads the source afresh, and refuses it if it is no longer what was surveyed. */
+  void requireUnchanged() {
+    CRC32C now = new CRC32C();
+    OptionalLong size =
+        source.read(
+            fresh -> {
+              new Salvage(fresh).scan(Scan.all(), row -> sum(row, now));
+              return fresh.size();
+            });
+    if (now.getValue() != checksum.getValue() || !size.equals(snapshot.size())) {
+      throw new ConflictException(
+          name + " changed meanwhile; stop its writers and try again. " + Recoverer.REFUSED);
+    }
+  }
+
+  private boolean has(Candidate record) {
+    return Arrays.equals(leaves.get(record.position()), record.leaf());
+  }
+
+  private void remember(Candidate candidate) {
+    anyMended |= candidate.mended();
+    if (!candidate.sound()) {
+      otherStoredLeaves.add(candidate.position(), candidate.row().bytes(Column.LEAF_HASH));
+    }
+    int index = leaves.add(candidate.position(), candidate.leaf());
+    if (index < 0) {
+      firstOdd = Math.min(firstOdd, candidate.position());
+    } else {
+      sound.set(index, candidate.sound());
+      untouched.set(index, candidate.isUntouched());
+      empty.set(index, candidate.emptyInSource());
+    }
+  }
+
+  private static boolean sum(Row row, CRC32C checksum) {
+    checksum.update(Longs.toByteArray(row.position()));
+    for (Column column : COLUMNS) {
+      byte[] value = row.bytes(column);
+      checksum.update(value == null ? -1 : value.length);
+      if (value != null) {
+        checksum.update(value);
+      }
+    }
+    return true;
+  }
+}
