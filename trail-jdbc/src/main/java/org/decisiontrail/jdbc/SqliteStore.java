@@ -15,6 +15,7 @@ import org.decisiontrail.StorageException;
 import org.decisiontrail.TrailException;
 import org.decisiontrail.jdbc.sql.Session;
 import org.decisiontrail.jdbc.sqlite.JoinedSqlite;
+import org.decisiontrail.jdbc.sqlite.LongRows;
 import org.decisiontrail.jdbc.sqlite.Patience;
 import org.decisiontrail.jdbc.sqlite.SqliteAccounts;
 import org.decisiontrail.jdbc.sqlite.SqliteFile;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqliteStore implements JdbcStore {
   private final SqliteFile file;
   private final SqliteReaders readers;
+  private final LongRows longRows = new LongRows();
 
   /** Null if this account may only read. */
   private final @Nullable SqliteWriter writer;
@@ -205,7 +207,8 @@ public final class SqliteStore implements JdbcStore {
     try {
       SqliteWriter writing = writer("purge");
       if (!awaitsFirstWrite()) {
-        places.addAll(readers.connected(session -> SqliteRemnants.find(session, justCompacted)));
+        places.addAll(
+            readers.connected(session -> SqliteRemnants.find(session, longRows, justCompacted)));
       }
       if (!writing.truncateWal(writing.patience("purge", timeLeft))) {
         places.add(log.formatted("another connection is still reading or writing"));

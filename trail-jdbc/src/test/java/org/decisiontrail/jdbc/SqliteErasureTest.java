@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -221,6 +222,34 @@ class SqliteErasureTest {
 
       other.append(Thoughts.numbered(300));
       assertThat(Thoughts.ids(other)).hasSize(301);
+    }
+  }
+
+  /** The last case has more long rows than a store remembers. */
+  @ParameterizedTest
+  @CsvSource({"1, 0", "3, 1", "1200, 1100"})
+  void aLongRowThatAnotherStoreErasesIsReportedByEveryLaterPurge(int longRows, int erased) {
+    Path file = folder.resolve("trail.db");
+    try (SqliteStore store = SqliteStore.openOrCreate(file);
+        SqliteStore other = SqliteStore.open(file)) {
+      Trail trail = Trail.on(store);
+      trail.append(Thoughts.about("short", "text").build());
+      assertThat(store.purgeErased()).isEmpty();
+      assertThat(store.purgeErased()).isEmpty();
+      Thought withLongId = Thoughts.about("t".repeat(600), "text").build();
+      trail.appendAll(Collections.nCopies(longRows, withLongId));
+      trail.append(Thoughts.about("short", "text").build());
+      assertThat(store.purgeErased()).isEmpty();
+
+      other.write(
+          transaction -> {
+            transaction.erase(new long[] {1L + erased});
+            return true;
+          });
+
+      for (SqliteStore asked : List.of(store, store, other, other)) {
+        assertThat(asked.purgeErased().orElseThrow()).contains("very long ids");
+      }
     }
   }
 }

@@ -18,11 +18,12 @@ public final class SqliteRemnants {
   private SqliteRemnants() {}
 
   /** Returns the places. A file that was compacted just now has nothing in its unused parts. */
-  public static List<String> find(Session session, boolean justCompacted) throws SQLException {
+  public static List<String> find(Session session, LongRows longRows, boolean justCompacted)
+      throws SQLException {
     List<String> places = new ArrayList<>();
     if (SqliteCompaction.wasRewrittenByAnother(session)) {
       places.add(inUnusedParts("another tool seems to have rewritten the file"));
-    } else if (!justCompacted && SqliteTables.erasureMayHaveMovedRows(session)) {
+    } else if (!justCompacted && longRows.anyIsErased(session)) {
       places.add(inUnusedParts("records with very long ids were erased"));
     } else if (!justCompacted && contentMayBeIndexed(session)) {
       places.add(inUnusedParts("an index on thought_records may have held it"));

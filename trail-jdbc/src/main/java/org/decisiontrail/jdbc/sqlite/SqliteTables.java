@@ -13,7 +13,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.decisiontrail.jdbc.sql.Dialect;
 import org.decisiontrail.jdbc.sql.Errors;
 import org.decisiontrail.jdbc.sql.Head;
@@ -85,25 +84,6 @@ public final class SqliteTables extends Tables {
       }
       throw e;
     }
-  }
-
-  /**
-   * Returns whether {@code secure_delete} may have missed copies of content.
-   *
-   * <p>It does not clear what a row leaves behind when pages are rebalanced. Appends never move a
-   * row, and an erasure does so only if the row's share of its page grows. A row that overflows has
-   * at least (page size - 12) * 32 / 255 - 23 bytes there, so that takes a longer row than that.
-   */
-  static boolean erasureMayHaveMovedRows(Session session) throws SQLException {
-    long leastOnPage = (session.number("PRAGMA main.page_size") - 12) * 32 / 255 - 23;
-    long mostHeaderBytes = 2L * (COLUMNS.size() + 1);
-    String bytes =
-        COLUMNS.stream()
-            .map(column -> "ifnull(octet_length(" + column + "), 0)")
-            .collect(Collectors.joining(" + "));
-    String sql =
-        "SELECT 1 FROM " + RECORDS + " WHERE content IS NULL AND " + bytes + " > ? LIMIT 1";
-    return session.number(sql, leastOnPage - mostHeaderBytes) == 1;
   }
 
   @Override
