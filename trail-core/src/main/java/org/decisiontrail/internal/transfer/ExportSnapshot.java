@@ -39,6 +39,7 @@ final class ExportSnapshot implements Snapshot {
   private static final int NAMED_DUPLICATES = 1000;
   private static final long WINDOW_BYTES = 16 << 20;
   private static final int BYTES_PER_ROW = 700;
+  private static final long BYTES_WORTH_A_THREAD = 1 << 20;
 
   private final Path file;
   private final FileChannel channel;
@@ -124,7 +125,8 @@ final class ExportSnapshot implements Snapshot {
             row -> {
               foreign.set(!isLikeARecord(row));
               return foreign.get();
-            }));
+            }),
+        false);
     if (foreign.get()) {
       throw new InvalidInputException(
           Printable.escape(file.toString())
@@ -181,16 +183,20 @@ final class ExportSnapshot implements Snapshot {
 
   private void ascend(Scan scan, Predicate<Row> visitor) {
     Pass pass = new Pass(scan, visitor);
-    read(pass);
+    read(pass, true);
     parsedWhole |= !pass.stopped;
     if (!pass.unknown.isEmpty()) {
       unknownFields.accept(pass.unknown);
     }
   }
 
-  private void read(Pass pass) {
+  private void read(Pass pass, boolean mayBeLong) {
     try {
-      ObjectReader.read(new FromStart(), Rows.FIELDS, pass);
+      if (mayBeLong && channel.size() > BYTES_WORTH_A_THREAD) {
+        ReadAhead.run(steps -> parse(pass, steps));
+      } else {
+        parse(pass, (step, bytes) -> step.getAsBoolean());
+      }
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
     } catch (InvalidInputException e) {
@@ -201,11 +207,30 @@ final class ExportSnapshot implements Snapshot {
     }
   }
 
-  private static final class Pass implements ObjectReader.Visitor {
+  private void parse(Pass pass, ReadAhead.Steps steps) throws IOException {
+    ObjectReader.read(
+        new FromStart(),
+        Rows.FIELDS,
+        new ObjectReader.Visitor() {
+          private long next;
+
+          @Override
+          public boolean object(Map<String, Object> fields, int line) {
+            Row row = Rows.fromJson(fields, next++);
+            return steps.add(() -> pass.take(row), weight(row));
+          }
+
+          @Override
+          public void unknownField(String name, int line) {
+            steps.add(() -> pass.noteUnknown(name), BYTES_PER_ROW + name.length());
+          }
+        });
+  }
+
+  private static final class Pass {
     final Set<String> unknown = new LinkedHashSet<>();
     final Scan scan;
     final Predicate<Row> visitor;
-    long next;
     boolean visiting;
     boolean stopped;
 
@@ -214,21 +239,19 @@ final class ExportSnapshot implements Snapshot {
       this.visitor = visitor;
     }
 
-    @Override
-    public boolean object(Map<String, Object> fields, int line) {
-      Row row = Rows.fromJson(fields, next++);
+    boolean take(Row row) {
       visiting = true;
       boolean more = !scan.matches(row) || visitor.test(row);
       visiting = false;
-      stopped = !more || next > scan.last();
+      stopped = !more || row.position() >= scan.last();
       return !stopped;
     }
 
-    @Override
-    public void unknownField(String name, int line) {
+    boolean noteUnknown(String name) {
       if (unknown.size() < NAMED_FIELDS) {
         unknown.add(Printable.quote(name));
       }
+      return true;
     }
   }
 

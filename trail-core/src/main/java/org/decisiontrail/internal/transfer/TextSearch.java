@@ -1,36 +1,31 @@
 package org.decisiontrail.internal.transfer;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Rules out that JSON holds a string, many times faster than parsing it would. */
 final class TextSearch {
-  static final int CHUNK_BYTES = 64 << 10;
+  /** Small, since the search is only fast once it was called often enough to be compiled. */
+  static final int CHUNK_BYTES = 4 << 10;
+
+  private static final int READ_BYTES = 64 << 10;
   private static final int ESCAPE_LENGTH = 6;
 
+  /** What starts an escape, or another encoding of ASCII. */
+  private static final char[] WORTH_A_LOOK = {'\\', 0, 0xC0, 0xC1, 0xE0};
+
   private final String text;
-  private final byte[] plain;
-
-  /** Where the text's lowest character is. Punctuation is rarer than letters, and sorts lower. */
-  private final int anchor;
-
-  private final boolean[] isWorthALook = new boolean[256];
   private final int overlap;
   private final byte[] buffer;
   private int length;
 
   private TextSearch(String text) {
     this.text = text;
-    plain = text.getBytes(US_ASCII);
-    anchor = text.indexOf(text.chars().min().orElseThrow());
-    for (int value : new int[] {plain[anchor], '\\', 0, 0xC0, 0xC1, 0xE0}) {
-      isWorthALook[value] = true;
-    }
-    overlap = Math.max(plain.length, ESCAPE_LENGTH);
+    overlap = Math.max(text.length(), ESCAPE_LENGTH);
     buffer = new byte[overlap + CHUNK_BYTES];
   }
 
@@ -40,16 +35,14 @@ final class TextSearch {
    * @param text printable ASCII with no quote or backslash
    */
   static boolean mayHold(InputStream json, String text) throws IOException {
-    return new TextSearch(text).search(json);
+    return new TextSearch(text).search(new BufferedInputStream(json, READ_BYTES));
   }
 
   private boolean search(InputStream json) throws IOException {
     for (int kept = 0; ; kept = overlap) {
       length = kept + json.readNBytes(buffer, kept, CHUNK_BYTES);
-      for (int at = nextLook(0); at < length; at = nextLook(at + 1)) {
-        if (mayBeAt(at)) {
-          return true;
-        }
+      if (mayBeInChunk()) {
+        return true;
       }
       if (length < kept + CHUNK_BYTES) {
         return false;
@@ -58,13 +51,17 @@ final class TextSearch {
     }
   }
 
-  private int nextLook(int from) {
-    for (int at = from; at < length; at++) {
-      if (isWorthALook[buffer[at] & 0xFF]) {
-        return at;
+  /** A string is searched with vector instructions, and an array is not. */
+  private boolean mayBeInChunk() {
+    String chunk = new String(buffer, 0, length, ISO_8859_1);
+    for (char sign : WORTH_A_LOOK) {
+      for (int at = chunk.indexOf(sign); at >= 0; at = chunk.indexOf(sign, at + 1)) {
+        if (mayBeAt(at)) {
+          return true;
+        }
       }
     }
-    return length;
+    return chunk.contains(text);
   }
 
   private boolean mayBeAt(int at) {
@@ -72,17 +69,8 @@ final class TextSearch {
       // The parser also reads UTF-16 and UTF-32, which have zero bytes, and overlong UTF-8.
       case 0, 0xC0, 0xC1 -> true;
       case 0xE0 -> byteAt(at + 1) == 0x80 || byteAt(at + 1) == 0x81;
-      case '\\' -> text.indexOf(escapedAt(at)) >= 0;
-      default -> isPlainAt(at - anchor);
+      default -> text.indexOf(escapedAt(at)) >= 0;
     };
-  }
-
-  private boolean isPlainAt(int start) {
-    int end = start + plain.length;
-    return start >= 0
-        && end <= length
-        && buffer[start] == plain[0]
-        && Arrays.equals(buffer, start, end, plain, 0, plain.length);
   }
 
   /** Returns the character of an escape that could be part of the text, or else 0. */
