@@ -70,7 +70,7 @@ class LauncherIT {
       shell.run("set -- " + ARCHIVES + "/*/*.jsa; test -f \"$1\"; " + harm).prints(0);
       shell.run("JAVA_OPTS=-Xlog:class+load:file=loaded " + RECORD).fine("Recorded");
       assertThat(Files.readString(shell.folder.resolve("loaded")))
-          .contains("java.sql.Connection source: shared objects file (top)");
+          .contains("java.sql.Connection source: shared objects file");
     }
   }
 
@@ -79,7 +79,19 @@ class LauncherIT {
     shell.run("bin/link -V; rm -rf " + ARCHIVES).prints(0);
     shell.run("for i in 1 2 3; do " + RECORD + " & done; wait").fine("Recorded");
     shell.run("bin/link verify").fine("3 records");
-    assertThat(shell.run("ls " + ARCHIVES + "/*").fine().out()).matches("\\d+\\.jsa\n");
+    assertThat(shell.run("ls " + ARCHIVES + "/*").fine().out())
+        .matches("(\\d+\\.(jsa|native)\n){2}");
+  }
+
+  @Test
+  void sqliteIsLoadedFromBesideTheArchiveUnlessThatCopyIsDamaged() throws Exception {
+    shell.run("bin/link -V").prints(0);
+    shell.run("JAVA_OPTS=-Djava.io.tmpdir=missing " + RECORD).prints(0);
+    shell
+        .run("for file in " + ARCHIVES + "/*/*.native/*; do truncate -s 9000 \"$file\"; done")
+        .fine();
+    shell.run(RECORD).fine("Recorded");
+    shell.run("bin/link verify").fine("2 records");
   }
 
   @Test
