@@ -50,7 +50,7 @@ public final class Rows {
         if (column != Column.CONTENT && column != Column.SESSION_ID) {
           return column + " is null";
         }
-      } else if (!Utf8.isWellFormed(value)) {
+      } else if (!isAscii(value) && !Utf8.isWellFormed(value)) {
         return column + " is not UTF-8";
       }
     }
@@ -164,5 +164,14 @@ public final class Rows {
   /** Returns whether a row is one of the trail's own, which are never erased. */
   public static boolean isReserved(Row row) {
     return requiredText(row, Column.TASK_ID).startsWith(Thought.RESERVED_TASK_PREFIX);
+  }
+
+  /** Most fields are, and a loop with no branch tells that much sooner than a decoder. */
+  private static boolean isAscii(byte[] text) {
+    int all = 0;
+    for (byte next : text) {
+      all |= next;
+    }
+    return all >= 0;
   }
 }
