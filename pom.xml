@@ -17,6 +17,7 @@
     <module>trail-core</module>
     <module>trail-jdbc</module>
     <module>trail-mcp</module>
+    <module>trail-witness</module>
     <module>trail-cli</module>
     <module>trail-bench</module>
   </modules>
@@ -64,6 +65,16 @@
         <groupId>org.decisiontrail</groupId>
         <artifactId>trail-mcp</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.decisiontrail</groupId>
+        <artifactId>trail-witness</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>

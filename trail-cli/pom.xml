@@ -38,6 +38,14 @@
       <version>2.2.0</version>
     </dependency>
     <dependency>
+      <groupId>org.decisiontrail</groupId>
+      <artifactId>trail-witness</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -79,6 +87,9 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/versions/*/OSGI-INF/**</exclude>
                   </excludes>
                 </filter>

@@ -6,6 +6,8 @@ module org.decisiontrail.cli {
   requires org.decisiontrail.core;
   requires org.decisiontrail.jdbc;
   requires org.decisiontrail.mcp;
+  requires org.decisiontrail.witness;
+  requires org.bouncycastle.pkix;
   requires com.google.common;
   requires info.picocli;
   requires java.logging;

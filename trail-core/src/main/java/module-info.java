@@ -13,5 +13,6 @@ module org.decisiontrail.core {
   exports org.decisiontrail.core;
   exports org.decisiontrail.internal.shared to
       org.decisiontrail.cli,
-      org.decisiontrail.mcp;
+      org.decisiontrail.mcp,
+      org.decisiontrail.witness;
 }

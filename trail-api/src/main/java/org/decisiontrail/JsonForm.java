@@ -87,6 +87,23 @@ public final class JsonForm {
     json.put("erased_records", report.erasedRecords());
     json.put("findings", findingsOf(report));
     json.put("finding_count", report.findingCount());
+    report.attestedAt().ifPresent(time -> json.put("attested_at", time.toString()));
+    report
+        .dating()
+        .ifPresent(
+            dating ->
+                json.put(
+                    "dating",
+                    Map.of(
+                        "judged",
+                        dating.judged(),
+                        "passed_over",
+                        dating.passedOver(),
+                        "not_covered",
+                        dating.notCovered())));
+    if (!report.warnings().isEmpty()) {
+      json.put("warnings", report.warnings());
+    }
     if (report.incidentCount() > 0) {
       json.put("incident_count", report.incidentCount());
     }

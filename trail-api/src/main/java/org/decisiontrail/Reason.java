@@ -35,6 +35,9 @@ public final class Reason {
   /** The records are not those that a checkpoint signed. */
   public static final Reason CHECKPOINT_MISMATCH = new Reason("CHECKPOINT_MISMATCH");
 
+  /** A record's own time is too far from when others attested that it existed. */
+  public static final Reason MISDATED = new Reason("MISDATED");
+
   private final String name;
 
   private Reason(String name) {

@@ -1,7 +1,9 @@
 package org.decisiontrail;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.immutables.value.Value;
 
 /** The verification of a whole trail. */
@@ -54,6 +56,27 @@ public abstract class TrailReport extends Report {
     return incidents == null ? 0 : incidents.recordCount();
   }
 
+  /**
+   * Returns the time of the largest attested checkpoint, given a policy or time stamps to check it
+   * by.
+   */
+  @Value.Default
+  public Optional<Instant> attestedAt() {
+    return Optional.empty();
+  }
+
+  /** Returns how many records' times were judged, if that was asked for. */
+  @Value.Default
+  public Optional<Dating> dating() {
+    return Optional.empty();
+  }
+
+  /** Returns what is odd and yet no finding, such as a time in the future, in words for people. */
+  @Value.Default
+  public List<String> warnings() {
+    return List.of();
+  }
+
   /** Builds a report. */
   public static final class Builder {
     private final ImmutableTrailReport.Builder values = new ImmutableTrailReport.Builder();
@@ -87,6 +110,24 @@ public abstract class TrailReport extends Report {
     /** Sets how many records are erased, and whether the erasures' signatures were checked. */
     public Builder erasedRecords(long erasedRecords, boolean signaturesChecked) {
       values.erasedRecords(erasedRecords).erasureSignaturesChecked(signaturesChecked);
+      return this;
+    }
+
+    /** Sets the time of the largest attested checkpoint. */
+    public Builder attestedAt(Instant time) {
+      values.attestedAt(Optional.of(time));
+      return this;
+    }
+
+    /** Sets how many records' times were judged. */
+    public Builder dating(Dating dating) {
+      values.dating(Optional.of(dating));
+      return this;
+    }
+
+    /** Sets the warnings. */
+    public Builder warnings(List<String> warnings) {
+      values.warnings(List.copyOf(warnings));
       return this;
     }
 

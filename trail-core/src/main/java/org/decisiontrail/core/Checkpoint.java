@@ -1,5 +1,8 @@
 package org.decisiontrail.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import org.decisiontrail.InvalidInputException;
@@ -8,6 +11,7 @@ import org.decisiontrail.internal.note.Note;
 import org.decisiontrail.internal.note.Tokens;
 import org.decisiontrail.internal.note.TreeHead;
 import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.internal.shared.SavedText;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +35,23 @@ public final class Checkpoint {
    * @throws UntrustedException unless a trusted key that is named as its origin signed it
    */
   public static Checkpoint parse(String text, TrustedKeys keys) {
-    return new Checkpoint(TreeHead.open(text, keys.keys()), keys.keys());
+    return trusting(
+        TreeHead.parse(SavedText.clean(text, "the checkpoint", Note.MAX_LENGTH), 1), keys);
   }
 
-  /** Reads a checkpoint's file. It fails as {@link #parse} does. */
+  static Checkpoint trusting(TreeHead head, TrustedKeys keys) {
+    Set<VerifierKey> trusted = keys.keysOf(head.origin());
+    return new Checkpoint(head.trustedBy(trusted), trusted);
+  }
+
+  /**
+   * Reads a checkpoint's file, or the newest in a {@link History}'s folder. It fails as {@link
+   * #parse} does.
+   */
   public static Checkpoint read(Path file, TrustedKeys keys) {
-    return SavedText.read(file, Note.MAX_LENGTH, text -> parse(text, keys));
+    return Files.isDirectory(file)
+        ? History.folder(file).newest(keys)
+        : SavedText.read(file, Note.MAX_LENGTH, text -> parse(text, keys));
   }
 
   /** Returns the trail's name. */
@@ -57,6 +72,49 @@ public final class Checkpoint {
   /** Returns the signed note, as a file holds it. */
   public String text() {
     return head.note().whole();
+  }
+
+  /** Returns its text without any signature, in UTF-8. A time stamp is of these bytes. */
+  public byte[] signedBytes() {
+    return head.note().text().getBytes(UTF_8);
+  }
+
+  /**
+   * Demands that another checkpoint, such as a proof's, is of this very tree.
+   *
+   * @throws InvalidInputException if it is of another trail or size
+   * @throws UntrustedException if it has another root: the key's holder has signed two histories
+   */
+  public void requireSameTree(Checkpoint other) {
+    requireSameOrigin(other);
+    if (size() != other.size()) {
+      throw new InvalidInputException(
+          "your checkpoint covers "
+              + size()
+              + " records, and the other "
+              + other.size()
+              + "; ask for a proof at "
+              + size()
+              + " records, or for a consistency proof between the two");
+    }
+    if (!rootHash().equals(other.rootHash())) {
+      throw new UntrustedException(
+          "this is a fork: two different histories of "
+              + size()
+              + " records are signed as "
+              + Printable.quote(origin())
+              + ". Keep both checkpoints; together they are the evidence");
+    }
+  }
+
+  void requireSameOrigin(Checkpoint other) {
+    if (!origin().equals(other.origin())) {
+      throw new InvalidInputException(
+          "the checkpoints are of two trails: "
+              + Printable.quote(origin())
+              + " and "
+              + Printable.quote(other.origin()));
+    }
   }
 
   /** Returns whether the other is a checkpoint with the same text. */

@@ -49,8 +49,7 @@ public final class CheckpointSchedule implements AutoCloseable {
     try {
       checkpoint = signIfGrown.get();
     } catch (RuntimeException | Error e) {
-      RuntimeException reason =
-          e instanceof RuntimeException known ? known : new IllegalStateException(e);
+      RuntimeException reason = Repetition.reasonOf(e);
       failure = reason;
       listener.failed(reason);
       return;

@@ -11,9 +11,11 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.log.ParsedProof;
+import org.decisiontrail.internal.note.VerifierKey;
 import org.decisiontrail.internal.shared.SavedText;
 import org.decisiontrail.spi.Row;
 
@@ -73,8 +75,9 @@ public final class Proof {
    * @throws UntrustedException if no trusted key signed it, or any part of it was changed
    */
   public ProvenRecords verify(TrustedKeys keys) {
-    List<Row> rows = proof.verify(keys.keys());
-    return new ProvenRecords(new Checkpoint(proof.checkpoint(), keys.keys()), proof.taskId(), rows);
+    Set<VerifierKey> trusted = keys.keysOf(proof.checkpoint().origin());
+    List<Row> rows = proof.verify(trusted);
+    return new ProvenRecords(new Checkpoint(proof.checkpoint(), trusted), proof.taskId(), rows);
   }
 
   /** Says which kind of proof it is, and nothing of its records. */

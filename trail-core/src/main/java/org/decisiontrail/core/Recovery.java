@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recovery {
   private final TrailSource damaged;
   private final List<TrailSource> copies;
-  private final Set<VerifierKey> earlierKeys;
+  private final TrustedKeys earlierKeys;
   private final Set<String> drop;
   private final Set<String> keepErased;
   private final Erasure author;
@@ -46,7 +46,7 @@ public final class Recovery {
   private Recovery(Builder builder) {
     damaged = builder.damaged;
     copies = List.copyOf(builder.copies);
-    earlierKeys = Set.copyOf(builder.earlierKeys);
+    earlierKeys = builder.earlierKeys;
     drop = Set.copyOf(builder.drop);
     keepErased = Set.copyOf(builder.keepErased);
     author = builder.author.build();
@@ -85,7 +85,8 @@ public final class Recovery {
                     "the anchor changed meanwhile; stop its signers and try again. Nothing was written");
               }
             });
-    TrailLog log = new TrailLog(target, predecessor == null ? earlierKeys : Set.of(), progress);
+    TrailLog log =
+        new TrailLog(target, predecessor == null ? earlierKeys : TrustedKeys.NONE, progress);
     try {
       return new RecoveryPlan(
           outcome,
@@ -102,7 +103,8 @@ public final class Recovery {
 
   private Recoverer recoverer(SigningKey key, Optional<String> held) {
     Signer signer = TrailPublicKey.signerOf(key);
-    Set<VerifierKey> trusted = Sets.union(earlierKeys, Set.of(signer.key())).immutableCopy();
+    Set<VerifierKey> trusted =
+        Sets.union(earlierKeys.keysOf(signer.key().name()), Set.of(signer.key())).immutableCopy();
     TreeHead checkpoint;
     if (predecessor == null) {
       checkpoint =
@@ -139,7 +141,7 @@ public final class Recovery {
   public static final class Builder {
     private final TrailSource damaged;
     private final List<TrailSource> copies = new ArrayList<>();
-    private final Set<VerifierKey> earlierKeys = new HashSet<>();
+    private TrustedKeys earlierKeys = TrustedKeys.NONE;
     private final Set<String> drop = new HashSet<>();
     private final Set<String> keepErased = new HashSet<>();
 
@@ -168,7 +170,7 @@ public final class Recovery {
      * not count.
      */
     public Builder trusting(TrustedKeys keys) {
-      earlierKeys.addAll(keys.keys());
+      earlierKeys = earlierKeys.and(keys);
       return this;
     }
 
@@ -208,7 +210,7 @@ public final class Recovery {
      */
     public Builder successorOf(Checkpoint last) {
       predecessor = last;
-      earlierKeys.addAll(last.trusted());
+      earlierKeys = earlierKeys.and(new TrustedKeys(last.trusted()));
       return this;
     }
 

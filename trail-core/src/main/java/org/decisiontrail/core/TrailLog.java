@@ -15,10 +15,12 @@ import org.decisiontrail.SourceKind;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.log.Checkpointer;
 import org.decisiontrail.internal.log.Continuity;
+import org.decisiontrail.internal.log.Extension;
 import org.decisiontrail.internal.log.Publisher;
 import org.decisiontrail.internal.log.RecordProver;
 import org.decisiontrail.internal.log.TaskProver;
 import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.internal.tree.Frontier;
 import org.decisiontrail.spi.TrailSource;
 import org.decisiontrail.spi.TrailStore;
@@ -30,10 +32,10 @@ import org.decisiontrail.spi.TrailStore;
  */
 public final class TrailLog {
   private final TrailSource source;
-  private final Set<VerifierKey> earlierKeys;
+  private final TrustedKeys earlierKeys;
   private final LongConsumer progress;
 
-  TrailLog(TrailSource source, Set<VerifierKey> earlierKeys, LongConsumer progress) {
+  TrailLog(TrailSource source, TrustedKeys earlierKeys, LongConsumer progress) {
     this.progress = progress;
     this.source = source;
     this.earlierKeys = earlierKeys;
@@ -41,7 +43,7 @@ public final class TrailLog {
 
   /** Returns this log, trusting also what these keys signed before a rotation. */
   public TrailLog trusting(TrustedKeys keys) {
-    return new TrailLog(source, Sets.union(earlierKeys, keys.keys()).immutableCopy(), progress);
+    return new TrailLog(source, earlierKeys.and(keys), progress);
   }
 
   /**
@@ -138,6 +140,72 @@ public final class TrailLog {
             source, sought, checkpoint.head(), TrailPublicKey.signerOf(key), trusted, progress));
   }
 
+  /**
+   * Proves a record by the oldest checkpoint of a history that covers it and that a trusted key
+   * signed, so that the proof shows how early the record existed. It fails as {@link #prove(String,
+   * Checkpoint)} does.
+   */
+  public Proof prove(String recordId, History history, TrustedKeys keys) {
+    long position = source.read(snapshot -> Listing.requireId(snapshot, recordId).position());
+    return prove(recordId, HistoryReader.firstCovering(history, position, keys));
+  }
+
+  /**
+   * Proves that a checkpoint extends an older one, from a few hundred rows. It shows no record.
+   *
+   * @throws InvalidInputException if they are of two trails, or the older is the larger
+   * @throws UntrustedException if they are of one size, and differ
+   * @throws DamageException if the records are not those that both signed
+   */
+  public ConsistencyProof proveConsistency(Checkpoint older, Checkpoint newer) {
+    older.requireSameOrigin(newer);
+    if (older.size() > newer.size()) {
+      throw new InvalidInputException(
+          "the older checkpoint covers "
+              + older.size()
+              + " records, and the newer only "
+              + newer.size());
+    }
+    if (older.size() == newer.size()) {
+      older.requireSameTree(newer);
+    }
+    Extension proof =
+        source.read(snapshot -> Extension.prove(snapshot, older.size(), newer.head()));
+    if (!proof.leadsFrom(older.head().root())) {
+      throw new DamageException(
+          "the first "
+              + older.size()
+              + " records are not those that the older checkpoint signed; keep both checkpoints, as the evidence");
+    }
+    return new ConsistencyProof(proof);
+  }
+
+  /**
+   * Has the anchor's checkpoint attested, unless the history has it already: asks every witness and
+   * the authority at once, and checks each answer. It takes no lock, so nothing waits for it. What
+   * a party does wrong is in the result, and is not thrown.
+   *
+   * @param keys those that may have signed the anchor's checkpoint
+   * @throws DamageException if the history holds another checkpoint of that size
+   */
+  public AttestationRound attest(Attester attester, Anchor anchor, TrustedKeys keys) {
+    return attester.attest(source, anchor, keys);
+  }
+
+  /**
+   * Does as {@link #attest} now and then after each interval. Run it beside {@link
+   * #checkpointEvery}.
+   */
+  public AttestationSchedule attestEvery(
+      Duration interval,
+      Attester attester,
+      Anchor anchor,
+      TrustedKeys keys,
+      AttestationListener listener) {
+    return new AttestationSchedule(interval, () -> attest(attester, anchor, keys), listener)
+        .start();
+  }
+
   private CheckpointSchedule schedule(
       Duration interval, SigningKey key, Anchor anchor, CheckpointListener listener) {
     Checkpointer checkpointer = checkpointer(key, anchor);
@@ -171,6 +239,7 @@ public final class TrailLog {
   }
 
   private Set<VerifierKey> trustedWith(SigningKey key) {
-    return Sets.union(earlierKeys, Set.of(key.publicKey().key())).immutableCopy();
+    return Sets.union(earlierKeys.keysOf(key.publicKey().name()), Set.of(key.publicKey().key()))
+        .immutableCopy();
   }
 }

@@ -10,9 +10,11 @@ import org.decisiontrail.internal.shared.SavedText;
 /** A signing key held in memory. Keep it away from whoever can write to the database. Immutable. */
 public final class TrailPrivateKey implements SigningKey {
   private final SeedKey key;
+  private final TrailPublicKey publicKey;
 
   private TrailPrivateKey(SeedKey key) {
     this.key = key;
+    publicKey = new TrailPublicKey(key.verifier());
   }
 
   /**
@@ -57,7 +59,7 @@ public final class TrailPrivateKey implements SigningKey {
 
   @Override
   public TrailPublicKey publicKey() {
-    return new TrailPublicKey(key.verifier());
+    return publicKey;
   }
 
   @Override
@@ -68,6 +70,6 @@ public final class TrailPrivateKey implements SigningKey {
   /** Names the public key, and shows nothing secret. */
   @Override
   public String toString() {
-    return "the private key of " + key.verifier();
+    return "the private key of " + publicKey;
   }
 }

@@ -194,7 +194,7 @@ public sealed class TrailReader implements AutoCloseable permits Trail {
 
   /** Returns the trail's checkpoints and proofs. */
   public final TrailLog log() {
-    return new TrailLog(source, Set.of(), count -> {});
+    return new TrailLog(source, TrustedKeys.NONE, count -> {});
   }
 
   /** Closes the source. */

@@ -17,10 +17,24 @@ import org.decisiontrail.internal.shared.SavedText;
  * earlier ones. They must come from you, never from the data that is being checked. Immutable.
  */
 public final class TrustedKeys {
+  static final TrustedKeys NONE = new TrustedKeys(Set.of());
+
   private final Set<VerifierKey> keys;
 
-  private TrustedKeys(Set<VerifierKey> keys) {
+  /** A policy may name many trails, and one's key must not erase in another. */
+  private final Set<VerifierKey> forTheirOwnTrails;
+
+  TrustedKeys(Set<VerifierKey> keys) {
+    this(keys, Set.of());
+  }
+
+  private TrustedKeys(Set<VerifierKey> keys, Set<VerifierKey> forTheirOwnTrails) {
     this.keys = Set.copyOf(keys);
+    this.forTheirOwnTrails = Set.copyOf(forTheirOwnTrails);
+  }
+
+  static TrustedKeys forTheirOwnTrails(Set<VerifierKey> keys) {
+    return new TrustedKeys(Set.of(), keys);
   }
 
   /** Returns these keys. */
@@ -62,16 +76,36 @@ public final class TrustedKeys {
 
   /** Returns these keys and the others. */
   public TrustedKeys and(TrustedKeys others) {
-    return new TrustedKeys(Sets.union(keys, others.keys));
+    return new TrustedKeys(
+        Sets.union(keys, others.keys), Sets.union(forTheirOwnTrails, others.forTheirOwnTrails));
+  }
+
+  /** Returns whether any of the keys is named as a trail is, and so can sign its checkpoints. */
+  public boolean names(String origin) {
+    return keysOf(origin).stream().anyMatch(key -> key.name().equals(origin));
   }
 
   /** Lists the keys. */
   @Override
   public String toString() {
-    return keys.stream().map(VerifierKey::toString).sorted().toList().toString();
+    return Sets.union(keys, forTheirOwnTrails).stream()
+        .map(VerifierKey::toString)
+        .sorted()
+        .toList()
+        .toString();
   }
 
+  /** Returns the keys that count where the trail's name is not known. With none, anyone's would. */
   Set<VerifierKey> keys() {
+    if (keys.isEmpty()) {
+      throw new InvalidInputException(
+          "a policy's keys count only with a checkpoint, which names the trail");
+    }
     return keys;
+  }
+
+  Set<VerifierKey> keysOf(String origin) {
+    return Sets.union(keys, Sets.filter(forTheirOwnTrails, key -> key.name().equals(origin)))
+        .immutableCopy();
   }
 }

@@ -78,8 +78,7 @@ public final class VerificationSchedule implements AutoCloseable {
       report = verify(options.get().checks());
     } catch (RuntimeException | Error e) {
       if (!closed) {
-        RuntimeException reason =
-            e instanceof RuntimeException known ? known : new IllegalStateException(e);
+        RuntimeException reason = Repetition.reasonOf(e);
         failure = reason;
         listener.failed(reason);
       }

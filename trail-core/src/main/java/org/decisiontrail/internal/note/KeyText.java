@@ -1,33 +1,83 @@
 package org.decisiontrail.internal.note;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
+import com.google.common.base.Utf8;
 import com.google.common.primitives.Bytes;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.internal.shared.Unicode;
+import org.decisiontrail.internal.tree.Sha256;
 
-/** What a public and a private key are both written as: {@code name+id+base64(0x01, key)}. */
+/** What a public and a private key are both written as: {@code name+id+base64(type, key)}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record KeyText(String name, String id, byte[] key) {
+record KeyText(String name, String id, Type type, byte[] key) {
   static final String PRIVATE_PREFIX = "PRIVATE+KEY+";
 
-  /** The signature type of Ed25519 in C2SP signed-note. */
-  static final byte[] ED25519 = {1};
+  private static final int MAX_NAME_BYTES = 1024;
 
-  static KeyText parse(String text, String what) {
+  /** The signature types of C2SP signed-note that we use. Both are Ed25519. */
+  enum Type {
+    TRAIL(1, "a trail's key (type 1)"),
+    WITNESS(4, "a witness's key (type 4)");
+
+    private final byte code;
+    private final String words;
+
+    Type(int code, String words) {
+      this.code = (byte) code;
+      this.words = words;
+    }
+  }
+
+  /** Returns the text of a public key, with the id that it gives. */
+  static KeyText ofPublic(String name, Type type, byte[] raw) {
+    if (!isName(name) || Utf8.encodedLength(name) > MAX_NAME_BYTES) {
+      throw new InvalidInputException(
+          "a key's name must have 1 to 1,024 bytes and no space, control character or \"+\","
+              + " as in example.com/payments");
+    }
+    byte[] named = Bytes.concat((name + '\n').getBytes(UTF_8), new byte[] {type.code}, raw);
+    return new KeyText(
+        name,
+        HexFormat.of().formatHex(Sha256.newDigest().digest(named), 0, Note.ID_BYTES),
+        type,
+        raw);
+  }
+
+  static KeyText parsePublic(String text, Type type) {
+    if (text.contains(PRIVATE_PREFIX)) {
+      throw new InvalidInputException("this is a private key; give the public key instead");
+    }
+    KeyText parts = parse(text, type, "the public key");
+    Ed25519.publicKey(parts.key); // Refuses bytes that are no key.
+ parts.requireIdOf(ofPublic(parts.name, type, parts.key), "the public key");
+    return parts;
+  }
+
+  static KeyText parse(String text, Type type, String what) {
     List<String> parts = Splitter.on('+').limit(3).splitToList(text);
     if (parts.size() != 3 || !parts.get(1).matches("[0-9a-fA-F]{8}")) {
       throw new InvalidInputException(what + " is not of the form NAME+ID+BASE64");
     }
     byte[] bytes = Tokens.readBase64(parts.get(2), what);
-    if (bytes.length != 1 + Ed25519.KEY_BYTES || bytes[0] != ED25519[0]) {
+    for (Type other : Type.values()) {
+      if (other != type && bytes.length == 1 + Ed25519.KEY_BYTES && bytes[0] == other.code) {
+        throw new InvalidInputException(
+            what + " is " + other.words + ", and this takes " + type.words);
+      }
+    }
+    if (bytes.length != 1 + Ed25519.KEY_BYTES || bytes[0] != type.code) {
       throw new InvalidInputException(what + " is cut off, or is not an Ed25519 key");
     }
     return new KeyText(
         parts.get(0),
         parts.get(1).toLowerCase(Locale.ROOT),
+        type,
         Arrays.copyOfRange(bytes, 1, bytes.length));
   }
 
@@ -39,13 +89,13 @@ record KeyText(String name, String id, byte[] key) {
   }
 
   /** Refuses this text unless its id is that of the key which it holds. */
-  void requireIdOf(VerifierKey key, String what) {
+  void requireIdOf(KeyText key, String what) {
     if (!id.equals(key.id())) {
       throw new InvalidInputException(what + " does not give its own id: it was changed");
     }
   }
 
   String format() {
-    return name + '+' + id + '+' + Tokens.base64(Bytes.concat(ED25519, key));
+    return name + '+' + id + '+' + Tokens.base64(Bytes.concat(new byte[] {type.code}, key));
   }
 }

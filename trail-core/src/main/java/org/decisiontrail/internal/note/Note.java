@@ -7,9 +7,11 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.UntrustedException;
@@ -21,6 +23,7 @@ public final class Note {
   /** The most that a note may have, in bytes of a file or characters of a text. */
   public static final int MAX_LENGTH = 1 << 20;
 
+  static final int ID_BYTES = 4;
   private static final int MAX_SIGNATURES = 100;
   private static final String SIGNATURE_START = "— ";
 
@@ -66,9 +69,28 @@ public final class Note {
     return text + '\n' + lineOf(text, signer);
   }
 
-  /** Returns this note with one more signature. */
-  public Note signedBy(NoteSigner signer) {
-    return parse(whole + lineOf(text, signer), what);
+  /** Returns the line of one more signature of this note. */
+  public String lineBy(NoteSigner signer) {
+    return lineOf(text, signer);
+  }
+
+  /** Returns this note with more signature lines. */
+  public Note with(String lines) {
+    return parse(whole + lines, what);
+  }
+
+  /** Returns the signed text, with its last line end and no signature. */
+  public String text() {
+    return text;
+  }
+
+  /** Returns the line that holds a key's signature. */
+  public static String line(NoteVerifier key, byte[] signature) {
+    return SIGNATURE_START
+        + key.name()
+        + ' '
+        + Tokens.base64(Bytes.concat(HexFormat.of().parseHex(key.id()), signature))
+        + '\n';
   }
 
   /** Checks the signature too, since a key service may have another key. */
@@ -79,8 +101,7 @@ public final class Note {
       throw new UntrustedException(
           "the signing key made a signature that its own public key does not accept");
     }
-    String signed = Tokens.base64(Bytes.concat(HexFormat.of().parseHex(key.id()), signature));
-    return SIGNATURE_START + key.name() + ' ' + signed + '\n';
+    return line(key, signature);
   }
 
   /** Returns the note with its signatures. */
@@ -99,7 +120,12 @@ public final class Note {
    * @throws UntrustedException if a signature that names a trusted key is bad
    */
   public <K extends NoteVerifier> Set<K> signers(Set<K> trusted) {
-    Set<K> signers = new HashSet<>();
+    return signatures(trusted).keySet();
+  }
+
+  /** Returns a signature of each trusted key that signed. It fails as {@link #signers} does. */
+  public <K extends NoteVerifier> Map<K, byte[]> signatures(Collection<K> trusted) {
+    Map<K, byte[]> signers = new LinkedHashMap<>();
     byte[] message = text.getBytes(UTF_8);
     for (Line line : signatures) {
       // Two keys can share a name and an id, which has only four bytes.
@@ -112,7 +138,7 @@ public final class Note {
         throw new UntrustedException(
             what + " has a bad signature by " + label(line) + ": it was changed after signing");
       }
-      signers.addAll(good);
+      good.forEach(key -> signers.putIfAbsent(key, line.signature()));
     }
     return signers;
   }
@@ -158,12 +184,12 @@ public final class Note {
       throw new InvalidInputException(what + " is not of the form \"— NAME BASE64\"");
     }
     byte[] bytes = Tokens.readBase64(parts.get(2), what);
-    if (bytes.length <= VerifierKey.ID_BYTES) {
+    if (bytes.length <= ID_BYTES) {
       throw new InvalidInputException(what + " is cut off");
     }
     return new Line(
         parts.get(1),
-        HexFormat.of().formatHex(bytes, 0, VerifierKey.ID_BYTES),
-        Arrays.copyOfRange(bytes, VerifierKey.ID_BYTES, bytes.length));
+        HexFormat.of().formatHex(bytes, 0, ID_BYTES),
+        Arrays.copyOfRange(bytes, ID_BYTES, bytes.length));
   }
 }

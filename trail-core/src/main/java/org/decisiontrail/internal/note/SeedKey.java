@@ -11,37 +11,49 @@ public final class SeedKey {
 
   private final byte[] seed;
   private final PrivateKey key;
-  private final VerifierKey verifier;
+  private final KeyText publicText;
 
-  private SeedKey(String name, byte[] seed) {
+  private SeedKey(String name, KeyText.Type type, byte[] seed) {
     KeyPair pair = Ed25519.fromSeed(seed);
     this.seed = seed;
     key = pair.getPrivate();
-    verifier = new VerifierKey(name, Ed25519.raw(pair.getPublic()));
+    publicText = KeyText.ofPublic(name, type, Ed25519.raw(pair.getPublic()));
   }
 
-  /** Returns a new random key. */
+  /** Returns a new random key of a trail. */
   public static SeedKey generate(String name) {
+    return generate(name, KeyText.Type.TRAIL);
+  }
+
+  static SeedKey generate(String name, KeyText.Type type) {
     byte[] seed = new byte[Ed25519.KEY_BYTES];
     new SecureRandom().nextBytes(seed);
-    return new SeedKey(name, seed);
+    return new SeedKey(name, type, seed);
   }
 
-  /** Reads one key, with nothing around it. */
+  /** Reads one key of a trail, with nothing around it. */
   public static SeedKey parse(String text) {
+    return parse(text, KeyText.Type.TRAIL);
+  }
+
+  static SeedKey parse(String text, KeyText.Type type) {
     if (!text.startsWith(KeyText.PRIVATE_PREFIX)) {
       throw new InvalidInputException(
           "this is not a private key, which starts with " + KeyText.PRIVATE_PREFIX);
     }
-    KeyText parts = KeyText.parse(text.substring(KeyText.PRIVATE_PREFIX.length()), WHAT);
-    SeedKey key = new SeedKey(parts.name(), parts.key());
-    parts.requireIdOf(key.verifier, WHAT);
+    KeyText parts = KeyText.parse(text.substring(KeyText.PRIVATE_PREFIX.length()), type, WHAT);
+    SeedKey key = new SeedKey(parts.name(), type, parts.key());
+    parts.requireIdOf(key.publicText, WHAT);
     return key;
   }
 
-  /** Returns the public key. */
+  /** Returns the public key of a trail's key. */
   public VerifierKey verifier() {
-    return verifier;
+    return VerifierKey.parse(publicText.format());
+  }
+
+  KeyText publicText() {
+    return publicText;
   }
 
   /** Returns the signature of a message. */
@@ -51,6 +63,7 @@ public final class SeedKey {
 
   /** Returns what {@link #parse} reads. */
   public String secretText() {
-    return KeyText.PRIVATE_PREFIX + new KeyText(verifier.name(), verifier.id(), seed).format();
+    return KeyText.PRIVATE_PREFIX
+        + new KeyText(publicText.name(), publicText.id(), publicText.type(), seed).format();
   }
 }

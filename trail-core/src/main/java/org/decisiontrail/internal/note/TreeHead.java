@@ -9,7 +9,7 @@ import org.decisiontrail.internal.shared.SavedText;
 
 /** A C2SP checkpoint: a note that gives a trail's name, size and root hash. Never changed. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record TreeHead(String origin, long size, byte[] root, Note note) {
+public record TreeHead(String origin, long size, byte[] root, Note note) implements TreeRoot {
   private static final String WHAT = "the checkpoint";
 
   /** Reads a checkpoint as a file holds it, and checks its signature. */

@@ -1,20 +1,11 @@
 package org.decisiontrail.internal.note;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
-import com.google.common.primitives.Bytes;
 import java.security.PublicKey;
-import java.util.HexFormat;
-import org.decisiontrail.InvalidInputException;
-import org.decisiontrail.internal.tree.Sha256;
 import org.jspecify.annotations.Nullable;
 
 /** A named Ed25519 public key. Immutable. */
 public final class VerifierKey implements NoteVerifier {
-  static final int ID_BYTES = 4;
-  private static final int MAX_NAME_BYTES = 1024;
-  private static final String WHAT = "the public key";
 
   private final String name;
   private final String id;
@@ -23,26 +14,21 @@ public final class VerifierKey implements NoteVerifier {
 
   /** Creates a key from its 32 raw bytes. */
   public VerifierKey(String name, byte[] raw) {
-    if (!KeyText.isName(name) || Utf8.encodedLength(name) > MAX_NAME_BYTES) {
-      throw new InvalidInputException(
-          "a key's name must have 1 to 1,024 bytes and no space, control character or \"+\","
-              + " as in example.com/payments");
-    }
-    byte[] named = Bytes.concat((name + '\n').getBytes(UTF_8), KeyText.ED25519, raw);
+    KeyText parts = KeyText.ofPublic(name, KeyText.Type.TRAIL, raw);
     this.name = name;
-    id = HexFormat.of().formatHex(Sha256.newDigest().digest(named), 0, ID_BYTES);
-    text = new KeyText(name, id, raw).format();
+    id = parts.id();
+    text = parts.format();
     key = Ed25519.publicKey(raw);
   }
 
   /** Reads one key, with nothing around it. */
   public static VerifierKey parse(String text) {
-    if (text.contains(KeyText.PRIVATE_PREFIX)) {
-      throw new InvalidInputException("this is a private key; give the public key instead");
-    }
-    KeyText parts = KeyText.parse(text, WHAT);
-    VerifierKey key = new VerifierKey(parts.name(), parts.key());
-    parts.requireIdOf(key, WHAT);
+    KeyText parts = KeyText.parsePublic(text, KeyText.Type.TRAIL);
+    return new VerifierKey(parts.name(), parts.key());
+  }
+
+  /** Returns what is the same for this key under any name or type. */
+  public PublicKey raw() {
     return key;
   }
 

@@ -18,6 +18,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import org.decisiontrail.InvalidInputException;
 
 /** Writes files so that they outlast a crash. */
@@ -64,6 +65,20 @@ public final class DurableFiles {
       Files.deleteIfExists(draft);
       throw e;
     }
+  }
+
+  /** Creates a file whole and durably, and leaves one that exists as it is. */
+  public static void createWhole(Path file, Contents contents) throws IOException {
+    Path draft = file.resolveSibling(".trail-" + UUID.randomUUID() + ".tmp");
+    create(draft, false, contents);
+    try {
+      Files.move(draft, file);
+    } catch (FileAlreadyExistsException e) {
+      // Another writer was quicker.
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    syncFolderOf(file);
   }
 
   /** Creates any missing folders of a file, durably. */

@@ -7,6 +7,7 @@ import com.google.common.io.CharStreams;
 import com.google.common.io.CountingInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -71,10 +72,28 @@ public final class SavedText {
     }
   }
 
-  /** Refuses a length that is over a limit of whole MiB. */
+  /** Returns the bytes of a small regular file. */
+  public static byte[] bytes(Path file, int maxBytes) {
+    String name = Printable.escape(file.toString());
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new InvalidInputException(name + " is not a regular file");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(maxBytes + 1);
+      requireLength(bytes.length, name, maxBytes);
+      return bytes;
+    } catch (IOException e) {
+      throw FileErrors.cannot("read", file, e);
+    }
+  }
+
+  /** Refuses a length that is over a limit of whole KiB or MiB. */
   public static void requireLength(long length, String what, int limit) {
     if (length > limit) {
-      throw new InvalidInputException(what + " is over the limit of " + (limit >> 20) + " MiB");
+      throw new InvalidInputException(
+          what
+              + " is over the limit of "
+              + (limit < (1 << 20) ? (limit >> 10) + " KiB" : (limit >> 20) + " MiB"));
     }
   }
 
@@ -96,7 +115,8 @@ public final class SavedText {
     return parsed;
   }
 
-  private static <T> T naming(Path file, Supplier<T> parser) {
+  /** Runs a parser, and names the file in any failure. */
+  public static <T> T naming(Object file, Supplier<T> parser) {
     try {
       return parser.get();
     } catch (InvalidInputException e) {

@@ -51,6 +51,11 @@ public final class Repetition {
     }
   }
 
+  /** Returns what ended a round, as a listener can take it. */
+  public static RuntimeException reasonOf(Throwable failure) {
+    return failure instanceof RuntimeException known ? known : new IllegalStateException(failure);
+  }
+
   private void runAndPlan() {
     run();
     Thread.interrupted(); // A round's interrupt must not reach another schedule.

@@ -9,14 +9,14 @@ import org.decisiontrail.Finding;
 import org.decisiontrail.Reason;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.internal.note.Tokens;
-import org.decisiontrail.internal.note.TreeHead;
+import org.decisiontrail.internal.note.TreeRoot;
 import org.decisiontrail.internal.tree.Frontier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the tree from the rows of a pass, and holds it against checkpoints as it grows. */
 public final class Anchoring implements StreamCheck {
-  private final Queue<TreeHead> pending =
-      new PriorityQueue<>(Comparator.comparingLong(TreeHead::size));
+  private final Queue<TreeRoot> pending =
+      new PriorityQueue<>(Comparator.comparingLong(TreeRoot::size));
   private final Findings findings;
 
   /** Null once a malformed row has left no root. */
@@ -26,14 +26,14 @@ public final class Anchoring implements StreamCheck {
   private long anchored;
   private boolean failing;
 
-  Anchoring(List<TreeHead> checkpoints, Findings findings) {
+  Anchoring(List<? extends TreeRoot> checkpoints, Findings findings) {
     this.findings = findings;
     pending.addAll(checkpoints);
     compareDue();
   }
 
   /** Returns the finding that there are fewer records than a checkpoint covers. */
-  public static Finding truncated(TreeHead checkpoint, long records) {
+  public static Finding truncated(TreeRoot checkpoint, long records) {
     String detail =
         "a checkpoint covers "
             + checkpoint.size()
@@ -48,7 +48,7 @@ public final class Anchoring implements StreamCheck {
   }
 
   /** Returns the finding that the records from a position on give another root, or none. */
-  public static Finding mismatch(TreeHead checkpoint, long from, byte @Nullable [] root) {
+  public static Finding mismatch(TreeRoot checkpoint, long from, byte @Nullable [] root) {
     String detail =
         "the records at positions "
             + from
@@ -84,14 +84,14 @@ public final class Anchoring implements StreamCheck {
   @Override
   public void finish(TrailReport.Builder report) {
     pending.stream()
-        .max(Comparator.comparingLong(TreeHead::size))
+        .max(Comparator.comparingLong(TreeRoot::size))
         .ifPresent(largest -> findings.add(truncated(largest, rows)));
     report.anchoredRecords(anchored);
   }
 
   private void compareDue() {
     while (!pending.isEmpty() && pending.element().size() == rows) {
-      TreeHead checkpoint = pending.remove();
+      TreeRoot checkpoint = pending.remove();
       byte[] root = tree == null ? null : tree.root();
       boolean holds = Arrays.equals(root, checkpoint.root());
       if (holds) {

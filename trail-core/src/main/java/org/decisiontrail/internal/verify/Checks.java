@@ -12,7 +12,17 @@ import org.decisiontrail.internal.note.VerifierKey;
  * @param trusted the keys whose erasures count; if there are none, anyone's do
  */
 public record Checks(
-    List<TreeHead> checkpoints, Set<VerifierKey> trusted, boolean deep, LongConsumer progress) {
+    List<TreeHead> checkpoints,
+    Set<VerifierKey> trusted,
+    boolean deep,
+    LongConsumer progress,
+    TimeRules times) {
+  /** Creates checks with no history. */
+  public Checks(
+      List<TreeHead> checkpoints, Set<VerifierKey> trusted, boolean deep, LongConsumer progress) {
+    this(checkpoints, trusted, deep, progress, TimeRules.NONE);
+  }
+
   /** Returns the checks that need only keys, or not even those. */
   public static Checks trusting(Set<VerifierKey> trusted) {
     return new Checks(List.of(), trusted, false, count -> {});

@@ -12,6 +12,7 @@ import org.decisiontrail.DamageException;
 import org.decisiontrail.Finding;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.note.TreeRoot;
 import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
@@ -40,8 +41,12 @@ public record Verifier(Snapshot snapshot, SourceKind kind, Checks checks) {
   /** Verifies a scope in one pass, with any further checks over its rows. */
   public TrailReport verify(Scope scope, StreamCheck... more) {
     Findings findings = new Findings();
-    List<StreamCheck> stream =
-        new ArrayList<>(List.of(new Anchoring(checks.checkpoints(), findings)));
+    List<TreeRoot> roots = new ArrayList<>(checks.checkpoints());
+    roots.addAll(checks.times().history());
+    List<StreamCheck> stream = new ArrayList<>(List.of(new Anchoring(roots, findings)));
+    if (scope.equals(Scope.TRAIL)) {
+      Collections.addAll(stream, new DatingCheck(checks.times(), findings), new ClockWarnings());
+    }
     Collections.addAll(stream, more);
     stream.add(progress());
     RowJudge judge = new RowJudge(snapshot, kind, scope, checks.trusted(), findings);

@@ -1,0 +1,13 @@
+package org.decisiontrail.internal.verify;
+
+import java.time.Instant;
+import org.decisiontrail.internal.note.TreeRoot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a verification keeps of one of a history's checkpoints.
+ *
+ * @param time null if nobody whom the verifier trusts has attested it
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Attested(long size, byte[] root, @Nullable Instant time) implements TreeRoot {}

@@ -1,0 +1,117 @@
+package org.decisiontrail.internal.verify;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.decisiontrail.Dating;
+import org.decisiontrail.Finding;
+import org.decisiontrail.Reason;
+import org.decisiontrail.TrailReport;
+import org.decisiontrail.internal.encoding.Rows;
+import org.decisiontrail.internal.encoding.Timestamps;
+import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds each record's own time against the earliest attested time of a checkpoint that covers it.
+ */
+final class DatingCheck implements StreamCheck {
+  /**
+   * A witness gives whole seconds, so a record may be up to one later than its cosignature says.
+   */
+  private static final Duration ROUNDING = Duration.ofSeconds(1);
+
+  /** The records below a size that no earlier span has, and the time by which they existed. */
+  private record Span(long end, Instant existedBy) {}
+
+  private final TimeRules rules;
+  private final Findings findings;
+  private final Deque<Span> spans = new ArrayDeque<>();
+  private final Optional<Instant> newest;
+  private long rows;
+  private long judged;
+  private long passedOver;
+  private long misdatedInSpan;
+  private @Nullable Row firstMisdated;
+
+  DatingCheck(TimeRules rules, Findings findings) {
+    this.rules = rules;
+    this.findings = findings;
+    for (Attested checkpoint : Lists.reverse(rules.history())) {
+      Instant time = checkpoint.time();
+      if (time != null) {
+        spans.addFirst(
+            new Span(
+                checkpoint.size(),
+                spans.isEmpty() ? time : Comparators.min(time, spans.getFirst().existedBy())));
+      }
+    }
+    long largest = spans.isEmpty() ? 0 : spans.getLast().end();
+    newest = spans.stream().filter(span -> span.end() == largest).map(Span::existedBy).findFirst();
+  }
+
+  @Override
+  public void row(Inspection inspection, @Nullable Finding finding) {
+    Duration maxDelay = rules.maxDelay();
+    if (maxDelay == null) {
+      return;
+    }
+    long position = rows++;
+    while (!spans.isEmpty() && spans.getFirst().end() <= position) {
+      endSpan();
+    }
+    if (position < rules.from()) {
+      passedOver++;
+    } else if (!spans.isEmpty()) {
+      judged++;
+      Instant own = Timestamps.read(inspection.row());
+      Duration delay = own == null ? null : Duration.between(own, spans.getFirst().existedBy());
+      boolean misdated =
+          delay == null
+              || delay.compareTo(maxDelay) > 0
+              || delay.plus(ROUNDING).negated().compareTo(maxDelay) > 0;
+      if (misdated && misdatedInSpan++ == 0) {
+        firstMisdated = inspection.row();
+      }
+    }
+  }
+
+  @Override
+  public void finish(TrailReport.Builder report) {
+    newest.ifPresent(report::attestedAt);
+    if (rules.maxDelay() != null) {
+      if (!spans.isEmpty()) {
+        endSpan();
+      }
+      report.dating(Dating.of(judged, passedOver, rows - judged - passedOver));
+    }
+  }
+
+  private void endSpan() {
+    Span span = spans.removeFirst();
+    if (firstMisdated != null) {
+      findings.add(
+          Findings.about(
+                  firstMisdated,
+                  Reason.MISDATED,
+                  "its own time is further than allowed from when it is known to have existed"
+                      + (misdatedInSpan > 1
+                          ? ", as with "
+                              + (misdatedInSpan - 1)
+                              + " more up to position "
+                              + (span.end() - 1)
+                          : "")
+                      + ": it was misdated, or nobody attested the trail for that long")
+              .expected(span.existedBy().toString())
+              .actual(Rows.text(firstMisdated, Column.TIMESTAMP))
+              .build());
+    }
+    firstMisdated = null;
+    misdatedInSpan = 0;
+  }
+}
