@@ -1,0 +1,108 @@
+package org.decisiontrail.witness;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * The server's threads, and the limits on how long and how many of them wait for clients. The JDK's
+ * server reads and writes on these threads, and an interrupt closes the connection, so the limits
+ * need none of its JVM-wide properties.
+ */
+final class RequestThreads implements Executor, AutoCloseable {
+  /** With one more, the client that has been waited for longest is cut off. */
+  static final int MAX_WAITING = 256;
+
+  /** These can never all be taken by slow clients. */
+  private static final int SPARE_THREADS = 32;
+
+  private static final int SECONDS_TO_FINISH = 2;
+
+  private final Duration patience;
+  private final ThreadPoolExecutor pool;
+  private final ScheduledExecutorService timer;
+
+  /** The threads that wait for a client, and since when, longest first. */
+  private final Map<Thread, Long> waiting = new LinkedHashMap<>();
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+  RequestThreads(Duration patience) {
+    this.patience = patience;
+    ThreadFactory threads =
+        new ThreadFactoryBuilder().setDaemon(true).setNameFormat("trail-witness-%d").build();
+    int size = MAX_WAITING + SPARE_THREADS;
+    pool =
+        new ThreadPoolExecutor(
+            size, size, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+    pool.allowCoreThreadTimeOut(true);
+    timer = Executors.newSingleThreadScheduledExecutor(threads);
+    long tick = patience.toNanos() / 10;
+    timer.scheduleWithFixedDelay(this::cutOff, tick, tick, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void execute(Runnable exchange) {
+    pool.execute(
+        () -> {
+          startWaiting();
+          try {
+            exchange.run();
+          } finally {
+            stopWaiting();
+          }
+        });
+  }
+
+  /** Runs the server's own part of a request, which is never interrupted. */
+  <T> T undisturbed(Supplier<T> work) {
+    stopWaiting();
+    try {
+      return work.get();
+    } finally {
+      startWaiting();
+    }
+  }
+
+  private synchronized void startWaiting() {
+    waiting.put(Thread.currentThread(), System.nanoTime());
+    cutOff();
+  }
+
+  private synchronized void stopWaiting() {
+    waiting.remove(Thread.currentThread());
+    Thread.interrupted(); // One that came after the last read must not close a state file.
+  }
+
+  private synchronized void cutOff() {
+    while (!waiting.isEmpty()) {
+      Map.Entry<Thread, Long> longest = waiting.entrySet().iterator().next();
+      if (waiting.size() <= MAX_WAITING
+          && System.nanoTime() - longest.getValue() < patience.toNanos()) {
+        return;
+      }
+      longest.getKey().interrupt();
+      waiting.remove(longest.getKey());
+    }
+  }
+
+  /** Gives a write that is under way a moment to finish. Leaving it is safe too. */
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    pool.shutdown();
+    try {
+      pool.awaitTermination(SECONDS_TO_FINISH, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

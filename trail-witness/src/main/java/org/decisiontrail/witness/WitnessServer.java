@@ -1,0 +1,133 @@
+package org.decisiontrail.witness;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.InetAddresses;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import org.decisiontrail.DamageException;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.StorageException;
+import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.core.WitnessPrivateKey;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.internal.shared.Printable;
+
+/**
+ * A witness (C2SP tlog-witness): it remembers each trail's newest checkpoint, durably, and cosigns
+ * only one that extends it. It speaks plain HTTP; TLS is a proxy's job. Processes may share a state
+ * folder. Its faults, and the refused checkpoints that it keeps, go to {@link System.Logger}.
+ * Thread-safe.
+ *
+ * <p>A request may have 64 KiB and take 10 seconds. At most 256 are waited for, and the slowest
+ * gives way to a new one. A connection that sends nothing takes no thread, and is left to the JDK's
+ * idle timer and its {@code jdk.httpserver.maxConnections}.
+ */
+public final class WitnessServer implements AutoCloseable {
+  private static final int BACKLOG = 1024;
+
+  private final HttpServer server;
+  private final RequestThreads threads;
+  private final URI url;
+
+  private WitnessServer(Builder builder) {
+    Cosigning witness =
+        new Cosigning(
+            builder.key, builder.trails, new StateFolder(builder.stateFolder), builder.clock);
+    InetSocketAddress address = builder.address;
+    try {
+      server = HttpServer.create(address, BACKLOG);
+    } catch (IOException e) {
+      throw FileErrors.cannot("listen on", address.getHostString() + ':' + address.getPort(), e);
+    }
+    url =
+        URI.create(
+            "http://"
+                + InetAddresses.toUriString(address.getAddress())
+                + ':'
+                + server.getAddress().getPort());
+    threads = new RequestThreads(builder.patience);
+    server.setExecutor(threads);
+    server.createContext("/", new Endpoints(witness, threads));
+    server.start();
+  }
+
+  /**
+   * Starts building one.
+   *
+   * @param trails the keys of the trails that it serves; a key's name is its trail's origin
+   * @param stateFolder its memory, which is created if it is missing
+   */
+  public static Builder builder(WitnessPrivateKey key, TrustedKeys trails, Path stateFolder) {
+    return new Builder(key, trails, stateFolder);
+  }
+
+  /** Returns where it listens: the URL for its line in a policy. */
+  public URI url() {
+    return url;
+  }
+
+  /** Stops listening, and drops every connection. */
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.close();
+  }
+
+  /** Builds a witness server. */
+  public static final class Builder {
+    private final WitnessPrivateKey key;
+    private final TrustedKeys trails;
+    private final Path stateFolder;
+    private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    private Clock clock = Clock.systemUTC();
+    private Duration patience = Duration.ofSeconds(10);
+
+    private Builder(WitnessPrivateKey key, TrustedKeys trails, Path stateFolder) {
+      this.key = requireNonNull(key, "key");
+      this.trails = requireNonNull(trails, "trails");
+      this.stateFolder = requireNonNull(stateFolder, "stateFolder");
+    }
+
+    /**
+     * Sets where it listens. The default is any free port on loopback.
+     *
+     * @throws InvalidInputException if the address is unresolved
+     */
+    public Builder listen(InetSocketAddress address) {
+      if (address.isUnresolved()) {
+        throw new InvalidInputException(
+            "cannot listen on " + Printable.quote(address.getHostString()) + ": no such host");
+      }
+      this.address = address;
+      return this;
+    }
+
+    /** Sets the clock that dates its cosignatures. The default is the system's. */
+    public Builder clock(Clock clock) {
+      this.clock = requireNonNull(clock, "clock");
+      return this;
+    }
+
+    Builder patience(Duration patience) {
+      this.patience = patience;
+      return this;
+    }
+
+    /**
+     * Returns the server, listening.
+     *
+     * @throws DamageException if a state file is damaged
+     * @throws StorageException if the folder or the address cannot be used
+     */
+    public WitnessServer start() {
+      return new WitnessServer(this);
+    }
+  }
+}
