@@ -35,4 +35,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher builds no tests, so there is then no test jar to resolve. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.decisiontrail</groupId>
+          <artifactId>trail-jdbc</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
