@@ -89,7 +89,7 @@ public final class Attester {
     StringBuilder lines = new StringBuilder();
     asked.forEach((label, answer) -> round.await(label, answer).ifPresent(lines::append));
     Optional<byte[]> stamp = stamping.flatMap(answer -> round.await(AUTHORITY, answer));
-    TreeHead cosigned = kept != null ? kept : TreeHead.parse(checkpoint.text() + lines, 1);
+    TreeHead cosigned = kept != null ? kept : checkpoint.head().with(lines.toString());
     boolean attested =
         policy == null
             ? history.stamp(checkpoint.size()).isPresent() || stamp.isPresent()

@@ -15,6 +15,7 @@ import org.decisiontrail.bench.work.Scratch;
 import org.decisiontrail.bench.work.Workload;
 import org.decisiontrail.core.Anchor;
 import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.ConsistencyProof;
 import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
@@ -57,6 +58,7 @@ final class Growth implements AutoCloseable {
       // The reads come first, while the trails still have their stated sizes.
       compare(run, "One task's list", Growth::list, small, large);
       compare(run, "One proof", Growth::prove, small, large);
+      compare(run, "One consistency proof", Growth::proveConsistency, small, large);
       compare(run, "One append", Growth::append, small, large);
       compare(run, "A checkpoint of 1,000 new records", Growth::checkpoint, small, large);
       Expect.intact(small.trail.verify(), small.size);
@@ -102,6 +104,23 @@ final class Growth implements AutoCloseable {
       nanos += System.nanoTime() - start;
       List<ThoughtRecord> proven = proof.verify(TrustedKeys.of(key.publicKey())).records();
       Expect.that(proven.equals(List.of(record)), "the proof is of another record");
+    }
+    return nanos / 1e9 / proofs;
+  }
+
+  private double proveConsistency() {
+    Checkpoint newer = trail.log().checkpoint(key, anchor);
+    if (newer.size() == first.size()) {
+      trail.appendAll(next(NEW_RECORDS));
+      newer = trail.log().checkpoint(key, anchor);
+    }
+    int proofs = calls / 4;
+    long nanos = 0;
+    for (int i = 0; i < proofs; i++) {
+      long start = System.nanoTime();
+      ConsistencyProof proof = trail.log().proveConsistency(first, newer);
+      nanos += System.nanoTime() - start;
+      Expect.records(proof.verify(first, TrustedKeys.of(key.publicKey())).size(), size);
     }
     return nanos / 1e9 / proofs;
   }

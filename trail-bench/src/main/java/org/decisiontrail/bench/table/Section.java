@@ -15,6 +15,7 @@ enum Section {
   RECOVER,
   LAUNCH,
   FLOOD,
+  WITNESS,
   APPEND,
   POSTGRES,
   BATCH,
@@ -40,6 +41,7 @@ enum Section {
       case TRANSFER -> Commands.transfer(run);
       case RECOVER -> Commands.recover(run);
       case LAUNCH -> Commands.record(run);
+      case WITNESS -> SilentWitnesses.run(run);
       case FLOOD -> Flood.run(run);
       case HASH -> Hashing.run(run);
       case VERIFY -> Verifying.run(run);
@@ -55,7 +57,7 @@ enum Section {
   /** Returns the generated files that it reads. */
   List<Dataset> datasets(Sizes sizes) {
     return switch (this) {
-      case HASH, APPEND, POSTGRES, LAUNCH, FLOOD -> List.of();
+      case HASH, APPEND, POSTGRES, LAUNCH, FLOOD, WITNESS -> List.of();
       case RECORD, LOOKUP, TRANSFER, RECOVER -> List.of(sizes.runs());
       case ERASE -> List.of(sizes.tenthOfRuns(), sizes.runs());
       case VERIFY, BATCH -> List.of(sizes.trail(Content.SHORT), sizes.trail(Content.LONG));

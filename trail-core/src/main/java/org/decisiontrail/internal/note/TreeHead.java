@@ -47,6 +47,11 @@ public record TreeHead(String origin, long size, byte[] root, Note note) impleme
     return this;
   }
 
+  /** Returns this checkpoint with more signature lines. */
+  public TreeHead with(String lines) {
+    return new TreeHead(origin, size, root, note.with(lines));
+  }
+
   /** Refuses a key that is another trail's. */
   public void requireOriginOf(Signer signer) {
     if (!origin.equals(signer.key().name())) {
