@@ -7,12 +7,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.cli.database.DatabaseOption;
 import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Messages;
 import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.terminal.Words;
 import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.AttestationListener;
+import org.decisiontrail.core.AttestationRound;
+import org.decisiontrail.core.AttestationSchedule;
+import org.decisiontrail.core.Attester;
 import org.decisiontrail.core.Checkpoint;
 import org.decisiontrail.core.CheckpointListener;
 import org.decisiontrail.core.CheckpointSchedule;
@@ -51,6 +57,8 @@ final class CheckpointCommand extends Subcommand {
       description = "An earlier key, after a rotation.")
   List<Path> keyFiles = new ArrayList<>();
 
+  @Mixin AttestOptions attesting = new AttestOptions();
+
   @Option(
       names = "--every",
       paramLabel = "DURATION",
@@ -75,16 +83,21 @@ final class CheckpointCommand extends Subcommand {
   public ExitStatus run() {
     refuseIf(every != null && every.isZero(), "--every must be longer than zero");
     TrailPrivateKey key = TrailPrivateKey.read(keyFile);
-    TrustedKeys keys = keysOf(key, keyFiles);
+    Optional<Attester> attester = attesting.attester();
+    TrustedKeys own = TrustedKeys.of(key.publicKey());
+    TrustedKeys keys = attesting.attesters.keysWith(keyFiles).map(own::and).orElse(own);
+    Anchor anchor = anchorIn(anchorFile);
     checkAnchor(keys);
-    Anchor anchor = Anchor.file(anchorFile);
     if (every != null) {
-      return keepSigning(keys, key, anchor, every);
+      return keepSigning(keys, key, anchor, attester, every);
     }
     try (TrailReader trail = TrailReader.on(db.get().openToSign())) {
       TrailLog log = trail.log().trusting(keys).progress(terminal.err().progress("Verifying"));
-      show(first ? log.firstCheckpoint(key, anchor) : log.checkpoint(key, anchor));
-      return ExitStatus.FINE;
+      Checkpoint signed = first ? log.firstCheckpoint(key, anchor) : log.checkpoint(key, anchor);
+      if (attester.isEmpty() || !json) { // The round's object has the checkpoint's keys too.
+        show(signed);
+      }
+      return attester.isEmpty() ? ExitStatus.FINE : show(log.attest(attester.get(), anchor, keys));
     }
   }
 
@@ -111,7 +124,11 @@ final class CheckpointCommand extends Subcommand {
   }
 
   private ExitStatus keepSigning(
-      TrustedKeys keys, SigningKey key, Anchor anchor, Duration interval) {
+      TrustedKeys keys,
+      SigningKey key,
+      Anchor anchor,
+      Optional<Attester> attester,
+      Duration interval) {
     Service service = new Service(terminal);
     CheckpointListener listener =
         new CheckpointListener() {
@@ -133,13 +150,18 @@ final class CheckpointCommand extends Subcommand {
               show(log.firstCheckpoint(key, anchor));
             }
             CheckpointSchedule schedule = log.checkpointEvery(interval, key, anchor, listener);
+            Optional<AttestationSchedule> rounds =
+                attester.map(
+                    asking -> log.attestEvery(interval, asking, anchor, keys, new Rounds()));
             service.awaitEnd();
             schedule.close();
+            rounds.ifPresent(AttestationSchedule::close);
           }
         });
   }
 
-  private void show(Checkpoint checkpoint) {
+  // Synchronized, since signing and attesting each have a thread.
+  private synchronized void show(Checkpoint checkpoint) {
     terminal.err().clearProgress();
     if (json) {
       out.json(jsonOf(checkpoint));
@@ -155,5 +177,24 @@ final class CheckpointCommand extends Subcommand {
               + checkpoint.rootHash());
     }
     out.flush();
+  }
+
+  private synchronized ExitStatus show(AttestationRound round) {
+    return attesting.report(round, terminal, json);
+  }
+
+  /** Tells of each round that has news. Nothing that others do may stop the signing. */
+  private final class Rounds implements AttestationListener {
+    @Override
+    public void finished(AttestationRound round) {
+      if (round.isNew() || round.attestation().isEmpty() || !round.failures().isEmpty()) {
+        show(round);
+      }
+    }
+
+    @Override
+    public void failed(RuntimeException failure) {
+      terminal.err().error(Messages.words(failure) + " (attesting again at the next interval)");
+    }
   }
 }

@@ -4,16 +4,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.TrailException;
 import org.decisiontrail.cli.database.Database;
 import org.decisiontrail.cli.database.DatabaseOption;
 import org.decisiontrail.cli.terminal.ExitStatus;
 import org.decisiontrail.cli.terminal.Terminal;
-import org.decisiontrail.core.Checkpoint;
 import org.decisiontrail.core.Trail;
-import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.mcp.TrailTools;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +36,8 @@ final class McpCommand extends Subcommand {
       description = "The keys whose checkpoints and erasures count.")
   List<Path> keyFiles = new ArrayList<>();
 
+  @Mixin AuditOptions evidence = new AuditOptions();
+
   @Option(
       names = "--max-reply",
       paramLabel = "BYTES",
@@ -57,9 +57,7 @@ final class McpCommand extends Subcommand {
 
   @Override
   public ExitStatus run() throws IOException {
-    refuseIf(
-        checkpointFile != null && keyFiles.isEmpty(),
-        "--checkpoint needs --public-key: anyone can write a checkpoint");
+    AuditOptions.Audit audit = evidence.with(Stream.ofNullable(checkpointFile).toList(), keyFiles);
     refuseIf(
         maxReply != null && maxReply < TrailTools.LEAST_MAX_REPLY,
         "--max-reply is too small; the least is " + TrailTools.LEAST_MAX_REPLY);
@@ -69,26 +67,25 @@ final class McpCommand extends Subcommand {
                 () ->
                     new InvalidInputException(
                         "mcp needs --db or TRAIL_DB, since a client may start it in any folder"));
-    Optional<TrustedKeys> keys = keysIn(keyFiles);
+
     try {
-      options(keys);
+      options(audit);
     } catch (TrailException e) {
       // Recording must not wait for the signer.
       terminal.err().warning(e.getMessage() + "; audit_verify_trail fails until that is mended");
     }
-    new McpSession(terminal).run(database, ids, trail -> tools(trail, keys));
+    new McpSession(terminal).run(database, ids, trail -> tools(trail, audit));
     return ExitStatus.FINE;
   }
 
-  private TrailTools tools(Trail trail, Optional<TrustedKeys> keys) {
-    TrailTools tools = TrailTools.of(trail, () -> options(keys));
+  private TrailTools tools(Trail trail, AuditOptions.Audit audit) {
+    TrailTools tools = TrailTools.of(trail, () -> options(audit));
     return maxReply == null ? tools : tools.maxReply(maxReply);
   }
 
-  private VerifyOptions options(Optional<TrustedKeys> keys) {
+  private VerifyOptions options(AuditOptions.Audit audit) {
     VerifyOptions.Builder options = VerifyOptions.builder();
-    keys.ifPresent(options::erasureKeys);
-    ifGiven(checkpointFile, file -> options.checkpoint(Checkpoint.read(file, keys.orElseThrow())));
+    audit.addTo(options);
     return options.build();
   }
 }

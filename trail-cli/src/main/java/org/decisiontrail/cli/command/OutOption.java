@@ -48,7 +48,7 @@ final class OutOption {
           "--out would replace " + name + ", which is a private key or part of a database");
       for (Path input : inputs) {
         Subcommand.refuseIf(
-            Files.exists(file) && Files.exists(input) && Files.isSameFile(file, input),
+            Files.exists(file) && Files.exists(input) && isOrIsIn(file, input),
             "--out would replace " + name + ", which this command reads");
       }
     } catch (IOException e) {
@@ -79,5 +79,11 @@ final class OutOption {
     try (InputStream in = Files.newInputStream(file)) {
       return PRECIOUS.stream().anyMatch(new String(in.readNBytes(16), ISO_8859_1)::startsWith);
     }
+  }
+
+  /** An input may be a history's folder, whose files are each written once. */
+  private static boolean isOrIsIn(Path file, Path input) throws IOException {
+    return Files.isSameFile(file, input)
+        || (Files.isDirectory(input) && input.toRealPath().equals(file.toRealPath().getParent()));
   }
 }

@@ -1,19 +1,24 @@
 package org.decisiontrail.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.decisiontrail.cli.database.DatabaseOption;
 import org.decisiontrail.cli.terminal.ExitStatus;
 import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.ConsistencyProof;
+import org.decisiontrail.core.History;
 import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.core.TrustedKeys;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,11 +28,13 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "prove",
     customSynopsis = {
-      "trail prove ID --checkpoint FILE --public-key FILE [--out FILE]",
-      "       trail prove --task T --checkpoint FILE --key FILE [--public-key FILE]... [--out FILE]"
+      "trail prove ID (--checkpoint FILE | --history FOLDER) --public-key FILE [--out FILE]",
+      "       trail prove --task T (--checkpoint FILE | --history FOLDER) --key FILE",
+      "                   [--public-key FILE]... [--out FILE]",
+      "       trail prove --extends OLD --checkpoint NEW --public-key FILE [--out FILE]"
     },
-    description = "Write the proof of one record, or of one task. It holds their content.")
-@SuppressWarnings("NullAway.Init")
+    description =
+        "Write the proof of a record or a task, which holds their content, or the proof that a checkpoint extends an older one, which holds none.")
 final class ProveCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "ID", description = "The record to prove.")
   @Nullable String id;
@@ -36,11 +43,23 @@ final class ProveCommand extends Subcommand {
   @Nullable String task;
 
   @Option(
+      names = "--extends",
+      paramLabel = "OLD",
+      description = "The older checkpoint to prove from.")
+  @Nullable Path olderFile;
+
+  @Option(
       names = "--checkpoint",
       paramLabel = "FILE",
-      required = true,
-      description = "The checkpoint that covers the records.")
-  Path checkpointFile;
+      description = "The checkpoint that covers the records, or a history's folder for its newest.")
+  @Nullable Path checkpointFile;
+
+  @Option(
+      names = "--history",
+      paramLabel = "FOLDER",
+      description =
+          "Prove a record by its earliest attested checkpoint, and anything else by the newest.")
+  @Nullable Path historyFolder;
 
   @Option(
       names = "--key",
@@ -64,34 +83,98 @@ final class ProveCommand extends Subcommand {
 
   @Override
   public ExitStatus run() throws IOException {
-    refuseIf((id == null) == (task == null), "give either a record's ID or --task");
-    destination.refuseToReplace(Lists.asList(checkpointFile, keyFiles.toArray(Path[]::new)));
-    Proof proof = id != null ? proveRecord(id) : proveTask(requireNonNull(task));
-    destination.write(proof::writeTo);
+    refuseIf(
+        Stream.of(id, task, olderFile).filter(Objects::nonNull).count() != 1,
+        "give one of a record's ID or --task or --extends");
+    refuseIf(
+        (checkpointFile == null) == (historyFolder == null),
+        "give either --checkpoint or --history");
+    List<Path> inputs = new ArrayList<>(keyFiles);
+    Stream.of(olderFile, checkpointFile, historyFolder)
+        .filter(Objects::nonNull)
+        .forEach(inputs::add);
+    destination.refuseToReplace(inputs);
+    if (id != null) {
+      proveRecord(id);
+    } else if (task != null) {
+      proveTask(task);
+    } else {
+      proveConsistency(requireNonNull(olderFile));
+    }
     return ExitStatus.FINE;
   }
 
-  private Proof proveRecord(String recordId) {
-    refuseIf(
-        keyFiles.isEmpty() || keyFile != null,
-        "a record's proof needs --public-key, to check the checkpoint, and no --key");
-    Checkpoint checkpoint = Checkpoint.read(checkpointFile, keysIn(keyFiles).orElseThrow());
+  private void proveRecord(String recordId) throws IOException {
+    TrustedKeys keys = publicKeys("a record's proof");
+    Checkpoint newest = newest(keys);
+    Proof proof;
     try (TrailReader trail = db.reader()) {
-      return trail.log().prove(recordId, checkpoint);
+      proof =
+          historyFolder == null
+              ? trail.log().prove(recordId, newest)
+              : trail.log().prove(recordId, historyIn(historyFolder), keys);
+    }
+    destination.write(proof::writeTo);
+    if (historyFolder != null) {
+      nameStamp(proof.verify(keys).checkpoint());
     }
   }
 
-  private Proof proveTask(String taskId) {
+  private void proveConsistency(Path older) throws IOException {
+    TrustedKeys keys = publicKeys("a consistency proof");
+    Checkpoint from = Checkpoint.read(older, keys);
+    Checkpoint to = newest(keys);
+    ConsistencyProof proof;
+    try (TrailReader trail = db.reader()) {
+      proof = trail.log().proveConsistency(from, to);
+    }
+    destination.write(file -> file.write(proof.text().getBytes(UTF_8)));
+    nameStamp(to);
+  }
+
+  private void proveTask(String taskId) throws IOException {
     refuseIf(keyFile == null, "a task's proof needs --key, to sign that no record is left out");
     TrailPrivateKey key = TrailPrivateKey.read(requireNonNull(keyFile));
-    Checkpoint checkpoint = Checkpoint.read(checkpointFile, keysOf(key, keyFiles));
+    Checkpoint checkpoint = newest(keysOf(key, keyFiles));
+    Proof proof;
     try (TrailReader trail = db.reader()) {
-      return trail
-          .log()
-          .progress(terminal.err().progress("Verifying"))
-          .proveTask(taskId, checkpoint, key);
+      proof =
+          trail
+              .log()
+              .progress(terminal.err().progress("Verifying"))
+              .proveTask(taskId, checkpoint, key);
     } finally {
       terminal.err().clearProgress();
+    }
+    destination.write(proof::writeTo);
+    nameStamp(checkpoint);
+  }
+
+  private TrustedKeys publicKeys(String proof) {
+    refuseIf(
+        keyFiles.isEmpty() || keyFile != null,
+        proof + " needs --public-key, to check the checkpoint, and no --key");
+    return keysIn(keyFiles).orElseThrow();
+  }
+
+  private Checkpoint newest(TrustedKeys keys) {
+    return historyFolder == null
+        ? Checkpoint.read(requireNonNull(checkpointFile), keys)
+        : historyIn(historyFolder).newest(keys);
+  }
+
+  /** A proof has no room for a time stamp, so that goes beside it. */
+  private void nameStamp(Checkpoint checkpoint) {
+    if (historyFolder == null) {
+      return;
+    }
+    History history = historyIn(historyFolder);
+    if (history.stamp(checkpoint.size()).isPresent()) {
+      terminal
+          .err()
+          .line(
+              "Send this time stamp with the proof: "
+                  + history.nameOf(checkpoint.size()).replaceFirst("\\.checkpoint$", ".tsr"));
     }
   }
 }

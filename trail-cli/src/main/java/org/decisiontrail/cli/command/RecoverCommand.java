@@ -123,11 +123,12 @@ final class RecoverCommand extends Subcommand {
     refuseIf(
         predecessorFile == null && Files.notExists(anchorFile),
         "no checkpoint at " + Words.file(anchorFile) + "; put the last one back");
+    Anchor anchor = anchorIn(anchorFile);
     Database damaged = db.at(from);
     Database target = db.get();
     requireNew(target, damaged);
     TrailPrivateKey key = TrailPrivateKey.read(keyFile);
-    Anchor anchor = Anchor.file(anchorFile);
+
     RecoveryPlan plan;
     try (Closer sources = Closer.create()) {
       Recovery.Builder recovery =

@@ -1,6 +1,7 @@
 package org.decisiontrail.cli.command;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +10,9 @@ import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.cli.terminal.ExitStatus;
 import org.decisiontrail.cli.terminal.Output;
 import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.History;
 import org.decisiontrail.core.SigningKey;
 import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
@@ -52,6 +56,23 @@ public abstract class Subcommand {
   static TrustedKeys keysOf(SigningKey key, List<Path> files) {
     TrustedKeys own = TrustedKeys.of(key.publicKey());
     return keysIn(files).map(own::and).orElse(own);
+  }
+
+  static History historyIn(Path folder) {
+    refuseIf(
+        Files.exists(folder) && !Files.isDirectory(folder),
+        "--history " + Words.file(folder) + " is not a folder");
+    return History.folder(folder);
+  }
+
+  /** Returns a signer's anchor. Only a reader may name a history in its place. */
+  static Anchor anchorIn(Path file) {
+    refuseIf(
+        Files.isDirectory(file),
+        "--checkpoint "
+            + Words.file(file)
+            + " is a folder; a signer needs its anchor, which is one file");
+    return Anchor.file(file);
   }
 
   /** Starts the options of a pass that shows its progress. */

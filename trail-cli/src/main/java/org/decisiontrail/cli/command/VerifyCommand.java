@@ -40,7 +40,8 @@ final class VerifyCommand extends Subcommand {
   @Option(
       names = "--checkpoint",
       paramLabel = "FILE",
-      description = "A checkpoint that the records must give. Several narrow down a change.")
+      description =
+          "A checkpoint that the records must give, or a history's folder for its newest. Several narrow down a change.")
   List<Path> checkpointFiles = new ArrayList<>();
 
   @Option(
@@ -48,6 +49,8 @@ final class VerifyCommand extends Subcommand {
       paramLabel = "FILE",
       description = "A key whose checkpoints and erasures count.")
   List<Path> keyFiles = new ArrayList<>();
+
+  @Mixin AuditOptions evidence = new AuditOptions();
 
   @Option(names = "--deep", description = "Also look for duplicate ids and false indexes. Slower.")
   boolean deep;
@@ -72,31 +75,32 @@ final class VerifyCommand extends Subcommand {
         task != null && (deep || !checkpointFiles.isEmpty()),
         "--task takes no --checkpoint and no --deep, which are about the whole trail");
     refuseIf(
-        !checkpointFiles.isEmpty() && keyFiles.isEmpty(),
-        "--checkpoint needs --public-key: anyone can write a checkpoint");
+        task != null && evidence.given(),
+        "--task takes no --policy, no --history and none of their options, which are about the whole trail");
     refuseIf(
         every != null && (task != null || file != null), "--every takes no --task and no --file");
     refuseIf(every != null && every.isZero(), "--every must be longer than zero");
-    Optional<TrustedKeys> keys = keysIn(keyFiles);
+    AuditOptions.Audit audit = evidence.with(checkpointFiles, keyFiles);
     if (every != null) {
-      return keepVerifying(keys, every);
+      return keepVerifying(audit, every);
     }
-    return ExitStatus.ofCheck((task == null ? verifyTrail(keys) : verifyTask(task, keys)).valid());
+    return ExitStatus.ofCheck(
+        (task == null ? verifyTrail(audit) : verifyTask(task, audit.keys())).valid());
   }
 
-  private Report verifyTrail(Optional<TrustedKeys> keys) {
+  private Report verifyTrail(AuditOptions.Audit audit) {
     // Before the snapshot, or a checkpoint signed meanwhile would seem to be ahead of the records.
-    List<Checkpoint> checkpoints = checkpoints(keys);
+    Pass pass = nextPass(audit);
     TrailReport report;
     try (TrailReader trail = reader()) {
-      report = trail.verify(options(checkpoints, keys));
+      report = trail.verify(pass.options());
     }
-    show(report, checkpoints);
+    show(report, pass.checkpoints());
     return report;
   }
 
-  private ExitStatus keepVerifying(Optional<TrustedKeys> keys, Duration interval) {
-    AtomicReference<List<Checkpoint>> newest = new AtomicReference<>(checkpoints(keys));
+  private ExitStatus keepVerifying(AuditOptions.Audit audit, Duration interval) {
+    AtomicReference<Pass> newest = new AtomicReference<>(nextPass(audit));
     Service service = new Service(terminal);
     VerificationListener listener =
         new VerificationListener() {
@@ -106,7 +110,7 @@ final class VerifyCommand extends Subcommand {
               terminal.err().clearProgress();
               new Verdict(out::line).round(report, Instant.now());
             } else {
-              show(report, requireNonNull(newest.get()));
+              show(report, requireNonNull(newest.get()).checkpoints());
             }
             out.flush();
             if (!report.valid()) {
@@ -125,7 +129,7 @@ final class VerifyCommand extends Subcommand {
             VerificationSchedule schedule =
                 trail.verifyEvery(
                     interval,
-                    () -> options(newest.updateAndGet(older -> checkpoints(keys)), keys),
+                    () -> requireNonNull(newest.updateAndGet(older -> nextPass(audit))).options(),
                     listener);
             service.awaitEnd();
             schedule.close();
@@ -133,15 +137,10 @@ final class VerifyCommand extends Subcommand {
         });
   }
 
-  private List<Checkpoint> checkpoints(Optional<TrustedKeys> keys) {
-    return checkpointFiles.stream().map(path -> Checkpoint.read(path, keys.orElseThrow())).toList();
-  }
-
-  private VerifyOptions options(List<Checkpoint> checkpoints, Optional<TrustedKeys> keys) {
+  private Pass nextPass(AuditOptions.Audit audit) {
     VerifyOptions.Builder options = showingProgress("Verifying").deep(deep);
-    checkpoints.forEach(options::checkpoint);
-    keys.ifPresent(options::erasureKeys);
-    return options.build();
+    List<Checkpoint> checkpoints = audit.addTo(options);
+    return new Pass(options.build(), checkpoints);
   }
 
   private void show(TrailReport report, List<Checkpoint> checkpoints) {
@@ -171,4 +170,6 @@ final class VerifyCommand extends Subcommand {
         ? db.reader()
         : TrailReader.on(SqliteDatabase.openFileOrExport(file, terminal.err()));
   }
+
+  private record Pass(VerifyOptions options, List<Checkpoint> checkpoints) {}
 }

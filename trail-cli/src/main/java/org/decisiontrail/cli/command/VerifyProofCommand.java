@@ -1,10 +1,16 @@
 package org.decisiontrail.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Lists;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.decisiontrail.JsonForm;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
@@ -12,61 +18,189 @@ import org.decisiontrail.UntrustedException;
 import org.decisiontrail.cli.terminal.ExitStatus;
 import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.cli.view.AttestationView;
 import org.decisiontrail.cli.view.Timeline;
+import org.decisiontrail.core.Attestation;
+import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.ConsistencyProof;
+import org.decisiontrail.core.Policy;
 import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.ProvenRecords;
+import org.decisiontrail.core.TimeStampVerifier;
 import org.decisiontrail.core.TrustedKeys;
+import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.shared.SavedText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "verify-proof",
-    customSynopsis = "trail verify-proof FILE --public-key FILE...",
+    customSynopsis = {
+      "trail verify-proof FILE --public-key FILE... [--checkpoint FILE [--out FILE]]",
+      "                          [--policy FILE] [--stamp FILE --tsa-root PEM]"
+    },
     description = "Check a proof with no database, and show its records.")
 final class VerifyProofCommand extends Subcommand {
-  @Parameters(arity = "0..1", paramLabel = "FILE", description = "The proof, of either kind.")
+  @Parameters(arity = "0..1", paramLabel = "FILE", description = "The proof, of any kind.")
   @Nullable Path file;
 
   @Option(
       names = "--public-key",
       paramLabel = "FILE",
       arity = "1..*",
-      required = true,
       description = "The keys that you trust.")
   List<Path> keyFiles = new ArrayList<>();
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      description =
+          "The checkpoint that you hold. A consistency proof must extend it, and any other be of that very tree.")
+  @Nullable Path heldFile;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Save a consistency proof's newer checkpoint, once it holds.")
+  @Nullable Path outFile;
+
+  @Mixin AttestersOption attesters = new AttestersOption();
+
+  @Option(
+      names = "--stamp",
+      paramLabel = "FILE",
+      description = "The time stamp of the proof's checkpoint.")
+  @Nullable Path stampFile;
 
   VerifyProofCommand(Terminal terminal) {
     super(terminal);
   }
 
   @Override
-  public ExitStatus run() {
+  public ExitStatus run() throws IOException {
+    refuseIf(
+        keyFiles.isEmpty() && attesters.policyFile == null,
+        "give --public-key, or a --policy that has the trail's log line");
     refuseIf(file == null && keyFiles.size() < 2, "the proof's FILE is missing");
+    refuseIf(
+        (stampFile == null) != (attesters.rootsFile == null),
+        "--stamp and --tsa-root go together: anyone can write a time stamp");
     // A proof that is named last is parsed as one more key.
-    Path proof = file == null ? keyFiles.remove(keyFiles.size() - 1) : file;
-    TrustedKeys keys = keysIn(keyFiles).orElseThrow();
-    ProvenRecords proven;
+    Path path = file == null ? keyFiles.remove(keyFiles.size() - 1) : file;
+    TrustedKeys keys = attesters.keysWith(keyFiles).orElseThrow();
+    Optional<Checkpoint> held =
+        Optional.ofNullable(heldFile).map(given -> Checkpoint.read(given, keys));
+    ProofFile proof = new ProofFile(path);
     try {
-      proven = Proof.read(proof).verify(keys);
+      if (proof.isOfConsistency()) {
+        refuseIf(
+            held.isEmpty(),
+            "a consistency proof needs --checkpoint: the older one, which you hold");
+        checkConsistency(path, proof.ofConsistency(), held.orElseThrow(), keys);
+      } else {
+        refuseIf(outFile != null, "--out is for a consistency proof");
+        checkRecords(proof.ofRecords(), held, keys);
+      }
     } catch (UntrustedException e) {
-      throw new UntrustedException("NOT PROVEN: " + Words.file(proof) + ": " + e.getMessage());
+      throw new UntrustedException("NOT PROVEN: " + Words.file(path) + ": " + e.getMessage());
+    }
+    return ExitStatus.FINE;
+  }
+
+  private void checkConsistency(
+      Path path, ConsistencyProof proof, Checkpoint older, TrustedKeys keys) throws IOException {
+    OutOption destination = new OutOption(out);
+    destination.file = outFile;
+    List<Path> inputs = new ArrayList<>(keyFiles);
+    Stream.of(path, heldFile, stampFile, attesters.policyFile, attesters.rootsFile)
+        .filter(Objects::nonNull)
+        .forEach(inputs::add);
+    destination.refuseToReplace(inputs);
+    Checkpoint newer = proof.verify(older, keys);
+    Attestation attestation = attestationOf(newer, Optional.empty());
+    if (outFile != null) {
+      destination.write(saved -> saved.write(newer.text().getBytes(UTF_8)));
     }
     if (json) {
-      Map<String, Object> fields = CheckpointCommand.jsonOf(proven.checkpoint());
-      fields.put("valid", true);
+      Map<String, Object> fields = jsonOf(newer, attestation);
+      fields.put("old_size", older.size());
+      out.json(fields);
+      return;
+    }
+    out.line(
+        "PROVEN: "
+            + Words.name(newer.origin())
+            + " as signed at "
+            + Words.count(newer.size(), "record")
+            + " extends your checkpoint of "
+            + Words.number(older.size())
+            + ".");
+    show(attestation, "");
+    ifGiven(outFile, saved -> out.line("Saved the newer checkpoint in " + Words.file(saved) + "."));
+    out.line("");
+    out.line("Not checked:");
+    out.line("  - the records themselves: whether they are still there, and what they say");
+  }
+
+  private void checkRecords(Proof proof, Optional<Checkpoint> held, TrustedKeys keys) {
+    ProvenRecords proven = proof.verify(keys);
+    held.ifPresent(checkpoint -> checkpoint.requireSameTree(proven.checkpoint()));
+    Attestation attestation = attestationOf(proven.checkpoint(), held);
+    if (json) {
+      Map<String, Object> fields = jsonOf(proven.checkpoint(), attestation);
       proven.taskId().ifPresent(task -> fields.put("task_id", task));
       fields.put("positions", proven.positions());
       fields.put("records", Lists.transform(proven.records(), JsonForm::of));
       out.json(fields);
     } else {
-      show(proven);
+      show(proven, attestation);
     }
-    return ExitStatus.FINE;
   }
 
-  private void show(ProvenRecords proven) {
+  private Attestation attestationOf(Checkpoint checkpoint, Optional<Checkpoint> sameTree) {
+    Attestation cosigned =
+        attesters
+            .policy()
+            .map(policy -> quorumOf(policy, checkpoint, sameTree))
+            .orElse(Attestation.none());
+    if (stampFile == null) {
+      return cosigned;
+    }
+    TimeStampVerifier stamps = attesters.stamps().orElseThrow();
+    byte[] stamp = SavedText.bytes(stampFile, TimeStampVerifier.MAX_STAMP_BYTES);
+    return cosigned.stampedAt(
+        SavedText.naming(stampFile, () -> stamps.verify(stamp, checkpoint.signedBytes())));
+  }
+
+  /** A proof that was made from the anchor has no cosignature, but the auditor's copy may. */
+  private static Attestation quorumOf(
+      Policy policy, Checkpoint checkpoint, Optional<Checkpoint> sameTree) {
+    try {
+      return policy.check(checkpoint);
+    } catch (UntrustedException e) {
+      return policy.check(sameTree.orElseThrow(() -> e));
+    }
+  }
+
+  private static Map<String, Object> jsonOf(Checkpoint checkpoint, Attestation attestation) {
+    Map<String, Object> fields = CheckpointCommand.jsonOf(checkpoint);
+    fields.put("valid", true);
+    fields.putAll(AttestationView.jsonOf(attestation));
+    return fields;
+  }
+
+  private void show(Attestation attestation, String beside) {
+    AttestationView.witnesses(attestation)
+        .ifPresent(labels -> out.line("Witnessed by " + labels + "."));
+    attestation
+        .time()
+        .ifPresent(time -> out.line("Existed by " + AttestationView.withAge(time) + beside + "."));
+  }
+
+  private void show(ProvenRecords proven, Attestation attestation) {
     List<ThoughtRecord> records = proven.records();
     String what =
         proven
@@ -87,6 +221,10 @@ final class VerifyProofCommand extends Subcommand {
             + " as signed at "
             + Words.count(proven.checkpoint().size(), "record")
             + ".");
+    show(
+        attestation,
+        (records.size() == 1 ? "; its own time is " : "; its last record's own time is ")
+            + Printable.escape(records.get(records.size() - 1).timestamp()));
     long erased = records.stream().filter(record -> record.content().isEmpty()).count();
     long notes =
         records.stream().filter(record -> record.agentId().equals(Thought.RECOVERY_AGENT)).count();
@@ -105,6 +243,9 @@ final class VerifyProofCommand extends Subcommand {
     records.forEach(new Timeline(out::line)::whole);
     out.line("");
     out.line("Not checked:");
+    if (heldFile == null && attestation.witnesses().isEmpty()) {
+      out.line("  - another history signed with the same key (give --policy or --checkpoint)");
+    }
     if (proven.taskId().isEmpty()) {
       out.line("  - any other record, such as a later one that overturns this one");
       return;

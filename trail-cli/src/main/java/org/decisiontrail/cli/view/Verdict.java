@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.decisiontrail.Finding;
+import org.decisiontrail.Reason;
 import org.decisiontrail.Report;
 import org.decisiontrail.SourceKind;
 import org.decisiontrail.TaskReport;
@@ -30,6 +31,8 @@ public final class Verdict {
     long records = report.chains().recordCount();
     long anchored = report.anchoredRecords();
     long signed = checkpoints.stream().mapToLong(Checkpoint::size).max().orElse(0);
+    // A history may have grown since its newest checkpoint was read.
+    signed = Math.max(signed, anchored);
     List<String> unchecked = new ArrayList<>();
     if (checkpoints.isEmpty()) {
       out.accept("Anchored: no record, since no checkpoint was given.");
@@ -52,6 +55,7 @@ public final class Verdict {
                 + " after the checkpoint");
       }
     }
+    times(report, unchecked);
     if (report.source() != SourceKind.TRAIL) {
       unchecked.add(
           "records cut from the end, or a changed agent or session, where no checkpoint covers"
@@ -66,9 +70,41 @@ public final class Verdict {
               : "duplicate ids, and the indexes that get, list and require trust (give --deep)");
     }
     limits(report, unchecked);
-    if (!report.valid() && report.source() == SourceKind.TRAIL) {
+    if (isDamaged(report) && report.source() == SourceKind.TRAIL) {
       wayOut();
     }
+  }
+
+  /** A false time is no damage: no recovery mends it. */
+  private static boolean isDamaged(TrailReport report) {
+    return !report.chains().valid()
+        || report.findings().stream().anyMatch(finding -> finding.reason() != Reason.MISDATED);
+  }
+
+  private void times(TrailReport report, List<String> unchecked) {
+    report
+        .attestedAt()
+        .ifPresent(time -> out.accept("Attested: at " + AttestationView.withAge(time) + "."));
+    report
+        .dating()
+        .ifPresent(
+            dating ->
+                out.accept(
+                    "Dated: "
+                        + Words.count(dating.judged(), "record")
+                        + " judged, "
+                        + Words.number(dating.passedOver())
+                        + " passed over, "
+                        + Words.number(dating.notCovered())
+                        + " not yet covered."));
+    if (report.attestedAt().isPresent() && report.dating().isEmpty()) {
+      unchecked.add("the records' own times (give --history and --max-delay)");
+    }
+    warnings(report);
+  }
+
+  private void warnings(TrailReport report) {
+    report.warnings().forEach(warning -> out.accept("Warning: " + Printable.escape(warning)));
   }
 
   /** Shows a valid round of a schedule on one line. */
@@ -80,10 +116,19 @@ public final class Verdict {
             + ", "
             + Words.number(report.anchoredRecords())
             + " anchored"
+            + report
+                .attestedAt()
+                .map(at -> ", attested at " + AttestationView.withAge(at))
+                .orElse("")
+            + report
+                .dating()
+                .map(dating -> ", " + Words.number(dating.judged()) + " dated")
+                .orElse("")
             + (report.incidentCount() > 0
                 ? ", " + Words.count(report.incidentCount(), "incident")
                 : "")
             + ".");
+    warnings(report);
   }
 
   private void wayOut() {

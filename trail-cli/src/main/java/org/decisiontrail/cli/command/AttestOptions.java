@@ -1,0 +1,111 @@
+package org.decisiontrail.cli.command;
+
+import static java.util.Objects.requireNonNull;
+import static org.decisiontrail.cli.command.Subcommand.refuseIf;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.decisiontrail.cli.terminal.ExitStatus;
+import org.decisiontrail.cli.terminal.Messages;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.cli.view.AttestationView;
+import org.decisiontrail.cli.view.Times;
+import org.decisiontrail.core.AttestationRound;
+import org.decisiontrail.core.Attester;
+import org.decisiontrail.witness.HttpWitness;
+import org.decisiontrail.witness.Rfc3161;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Whom a signer asks to attest its checkpoints, and how it tells of their answers. */
+final class AttestOptions {
+  @Mixin AttestersOption attesters = new AttestersOption();
+
+  @Option(
+      names = "--tsa",
+      paramLabel = "URL",
+      description = "An RFC 3161 authority that stamps each checkpoint.")
+  @Nullable URI authority;
+
+  @Option(
+      names = "--history",
+      paramLabel = "FOLDER",
+      description = "Where the attested checkpoints go. It is public.")
+  @Nullable Path historyFolder;
+
+  /** Returns nothing if there is nobody to ask. */
+  Optional<Attester> attester() {
+    refuseIf(
+        (authority == null) != (attesters.rootsFile == null),
+        "--tsa and --tsa-root go together: each stamp is checked before it is kept");
+    if (historyFolder == null) {
+      refuseIf(attesters.given(), "--policy and --tsa need --history, to keep what is attested");
+      return Optional.empty();
+    }
+    refuseIf(
+        !attesters.given(),
+        "--history needs --policy or --tsa: it holds only attested checkpoints");
+    Attester.Builder attester = Attester.builder(Subcommand.historyIn(historyFolder));
+    attesters.policy().ifPresent(policy -> attester.policy(policy, HttpWitness::of));
+    if (authority != null) {
+      attester.authority(Rfc3161.authority(authority, requireNonNull(attesters.rootsFile)));
+    }
+    return Optional.of(attester.build());
+  }
+
+  /** Tells how a round went, and returns the status that it deserves. */
+  ExitStatus report(AttestationRound round, Terminal terminal, boolean json) {
+    String records = Words.count(round.checkpoint().size(), "record");
+    if (json) {
+      terminal.out().json(jsonOf(round));
+    } else {
+      round
+          .attestation()
+          .ifPresent(
+              attestation ->
+                  terminal
+                      .out()
+                      .line(
+                          "Attested "
+                              + records
+                              + " in "
+                              + Words.file(requireNonNull(historyFolder))
+                              + attestation.time().map(time -> " at " + Times.show(time)).orElse("")
+                              + AttestationView.witnesses(attestation)
+                                  .map(labels -> ", witnessed by " + labels)
+                                  .orElse("")));
+    }
+    terminal.out().flush();
+    Messages err = terminal.err();
+    round.failures().forEach((label, why) -> err.warning("nothing from " + label + ": " + why));
+    round
+        .disputes()
+        .forEach(
+            (label, why) ->
+                err.error("witness " + Words.name(label) + " holds another history: " + why));
+    if (round.attestation().isEmpty()) {
+      err.error(
+          (attesters.policyFile == null ? "no time stamp" : "no quorum")
+              + " for the checkpoint of "
+              + records
+              + "; it stays in the anchor, and the next round asks again");
+    }
+    if (!round.disputes().isEmpty()) {
+      return ExitStatus.CHECK_FAILED;
+    }
+    return round.attestation().isPresent() ? ExitStatus.FINE : ExitStatus.COULD_NOT_RUN;
+  }
+
+  private static Map<String, Object> jsonOf(AttestationRound round) {
+    Map<String, Object> fields = CheckpointCommand.jsonOf(round.checkpoint());
+    fields.put("attested", round.attestation().isPresent());
+    round.attestation().map(AttestationView::jsonOf).ifPresent(fields::putAll);
+    fields.put("failures", round.failures());
+    fields.put("disputes", round.disputes());
+    return fields;
+  }
+}
