@@ -94,7 +94,7 @@ class VerifyCommandTest extends CommandFixture {
   }
 
   @Test
-  void theDemoCatchesTheForgerOnlyWithTheCheckpoint() {
+  void theDemoCatchesTheForgerOnlyWithTheCheckpointAndTheKeysHolderOnlyWithTheWitness() {
     assertThat(trail("demo").fine().out())
         .containsSubsequence(
             "VALID",
@@ -103,7 +103,12 @@ class VerifyCommandTest extends CommandFixture {
             "DELETE",
             "LINK_BROKEN",
             "VALID",
-            "CHECKPOINT_MISMATCH");
-    assertThat(trail("demo --json").fine().jsonLines()).hasSize(5);
+            "CHECKPOINT_MISMATCH",
+            "VALID",
+            "REFUSED by the witness",
+            "another history");
+    assertThat(trail("demo --json").fine().jsonLines())
+        .hasSize(6)
+        .allMatch(line -> line.containsKey("report"));
   }
 }

@@ -23,6 +23,7 @@ public final class Commands {
         new CheckpointCommand(terminal),
         new ProveCommand(terminal),
         new VerifyProofCommand(terminal),
+        new WitnessCommand(terminal),
         new EraseCommand(terminal),
         new CompactCommand(terminal),
         new RecoverCommand(terminal),

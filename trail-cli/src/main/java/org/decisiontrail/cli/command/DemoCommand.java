@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,10 +25,12 @@ import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.view.Timeline;
 import org.decisiontrail.cli.view.Verdict;
 import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.AttestationRound;
 import org.decisiontrail.core.Checkpoint;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.internal.shared.FileErrors;
 import org.decisiontrail.internal.shared.Printable;
@@ -55,8 +58,10 @@ final class DemoCommand extends Subcommand {
   public ExitStatus run() {
     try {
       Path folder = Files.createTempDirectory("trail-demo");
-      try {
-        tell(folder);
+      TrailPrivateKey key = TrailPrivateKey.generate("example.com/refunds");
+      try (DemoWitness witness =
+          new DemoWitness(TrustedKeys.of(key.publicKey()), folder.resolve("witness"))) {
+        tell(folder, key, witness);
       } finally {
         delete(folder);
       }
@@ -69,7 +74,7 @@ final class DemoCommand extends Subcommand {
     return ExitStatus.ofCheck(asTold);
   }
 
-  private void tell(Path folder) {
+  private void tell(Path folder, TrailPrivateKey key, DemoWitness witness) {
     Path file = folder.resolve("trail.db");
     say("1. Two agents handle a refund, and record each step.");
     say("");
@@ -77,14 +82,13 @@ final class DemoCommand extends Subcommand {
     try (Trail trail = Trail.on(recordStory(file, DECISION))) {
       trail.forEach(
           Query.all(), new Timeline(line -> say(line.isEmpty() ? "" : "   " + line))::brief);
-      checkpoint =
-          trail
-              .log()
-              .firstCheckpoint(
-                  TrailPrivateKey.generate("example.com/refunds"),
-                  Anchor.file(folder.resolve("checkpoint")));
+      Anchor anchor = Anchor.file(folder.resolve("checkpoint"));
+      checkpoint = trail.log().firstCheckpoint(key, anchor);
+      asTold &=
+          heard(witness.ask(trail, anchor, folder.resolve("history"))).attestation().isPresent();
     }
-    step("2. The trail is signed, and that checkpoint is kept outside the database. All is well:");
+    step("2. The trail is signed, and that checkpoint is kept outside the database.");
+    say("   An auditor's witness, which sees no record, cosigns it. All is well:");
     verify("recorded", file, VerifyOptions.builder().checkpoint(checkpoint), true);
 
     step("3. Someone with access to the database lowers the amount.");
@@ -111,10 +115,44 @@ final class DemoCommand extends Subcommand {
     verify(
         "forged_against_checkpoint", file, VerifyOptions.builder().checkpoint(checkpoint), false);
 
+    signForgery(forgery, key, witness);
+
     step("That trail was temporary. To start your own:");
     say("");
     say("   trail record --task refund-7 --type plan --agent me \"Check the order first.\"");
     say("   trail verify");
+  }
+
+  private void signForgery(Path forgery, TrailPrivateKey key, DemoWitness witness) {
+    step("7. Now the forger is the key's holder, who signs the rewritten history and shows only");
+    say("   the new checkpoint. A signature alone cannot see that.");
+    TrailReport report;
+    Map<String, String> disputes;
+    try (Trail trail = Trail.on(SqliteStore.open(forgery))) {
+      Anchor anchor = Anchor.file(forgery.resolveSibling("forged-checkpoint"));
+      report = trail.verify(trail.log().firstCheckpoint(key, anchor));
+      disputes =
+          heard(witness.ask(trail, anchor, forgery.resolveSibling("forged-history"))).disputes();
+    }
+    asTold &= report.valid() && !disputes.isEmpty();
+    if (json) {
+      out.json(
+          Map.of("step", "forged_and_signed", "report", JsonForm.of(report), "disputes", disputes));
+    }
+    say("");
+    verdict.outcome(report);
+
+    step("8. But the auditor accepts only what the witness has cosigned, and it remembers step 2:");
+    say("");
+    disputes.values().forEach(why -> say("   REFUSED by the witness: " + why + "."));
+  }
+
+  private static AttestationRound heard(AttestationRound round) {
+    if (!round.failures().isEmpty()) {
+      throw StorageException.nothingWritten(
+          "cannot ask the demo's witness: " + String.join("; ", round.failures().values()), null);
+    }
+    return round;
   }
 
   /** Ids and times are fixed, so that the forgery differs only in the decision and its hashes. */
@@ -183,11 +221,10 @@ final class DemoCommand extends Subcommand {
   }
 
   private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }
     }
-    Files.delete(folder);
   }
 }

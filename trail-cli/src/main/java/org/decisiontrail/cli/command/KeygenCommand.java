@@ -15,6 +15,8 @@ import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.terminal.Words;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailPublicKey;
+import org.decisiontrail.core.WitnessPrivateKey;
+import org.decisiontrail.internal.shared.DurableFiles;
 import org.decisiontrail.internal.shared.Printable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,12 +45,19 @@ final class KeygenCommand extends Subcommand {
           "Write only the .pub, of an Ed25519 public key that is kept elsewhere, as in a KMS. Without --out it goes beside FILE.")
   @Nullable Path pemFile;
 
+  @Option(
+      names = "--witness",
+      description = "Make a witness's key, which can only cosign. --name is then the witness's.")
+  boolean witness;
+
   KeygenCommand(Terminal terminal) {
     super(terminal);
   }
 
   @Override
   public ExitStatus run() throws IOException {
+    refuseIf(witness && pemFile != null, "--from-pem makes a trail's key; leave out --witness");
+    refuseIf(witness && given == null, "--out is missing");
     refuseIf(given == null && pemFile == null, "--out is missing; give it, or --from-pem");
     String prefix =
         given != null ? given : requireNonNull(pemFile).toString().replaceFirst("(?i)\\.pem$", "");
@@ -61,7 +70,7 @@ final class KeygenCommand extends Subcommand {
     } else {
       TrailPublicKey key = TrailPublicKey.of(name, PemKey.read(pemFile));
       key.write(publicFile);
-      show(key, publicFile, null);
+      show(key.text(), publicFile, null);
     }
     return ExitStatus.FINE;
   }
@@ -72,31 +81,46 @@ final class KeygenCommand extends Subcommand {
           Files.exists(file, LinkOption.NOFOLLOW_LINKS),
           Words.file(file) + " exists already, and a key is never overwritten");
     }
-    TrailPrivateKey key = TrailPrivateKey.generate(name);
-    key.write(privateFile);
+    String publicKey = writePrivateKey(privateFile);
     try {
-      key.publicKey().write(publicFile);
+      DurableFiles.createKeyFile(publicFile, publicKey + '\n', false);
     } catch (TrailException e) {
       Files.delete(privateFile);
       throw e;
     }
-    show(key.publicKey(), publicFile, privateFile);
+    show(publicKey, publicFile, privateFile);
   }
 
-  private void show(TrailPublicKey key, Path publicFile, @Nullable Path privateFile) {
+  /** Returns the new key's public text. */
+  private String writePrivateKey(Path file) {
+    if (witness) {
+      WitnessPrivateKey key = WitnessPrivateKey.generate(name);
+      key.write(file);
+      return key.publicText();
+    }
+    TrailPrivateKey key = TrailPrivateKey.generate(name);
+    key.write(file);
+    return key.publicKey().text();
+  }
+
+  private void show(String key, Path publicFile, @Nullable Path privateFile) {
     if (json) {
       Map<String, Object> fields =
-          new HashMap<>(Map.of("public_key", key.text(), "public_key_file", publicFile.toString()));
+          new HashMap<>(Map.of("public_key", key, "public_key_file", publicFile.toString()));
       ifGiven(privateFile, file -> fields.put("private_key_file", file.toString()));
       out.json(fields);
       return;
     }
+    String keptFrom = witness ? "runs the trails that it witnesses" : "can write to the database";
     ifGiven(
         privateFile,
-        file ->
-            out.line(
-                "Wrote " + Words.file(file) + ". Keep it from whoever can write to the database."));
-    out.line("Wrote " + Words.file(publicFile) + ". Give it to whoever verifies:");
-    out.line("  " + Printable.escape(key.text()));
+        file -> out.line("Wrote " + Words.file(file) + ". Keep it from whoever " + keptFrom + "."));
+    out.line(
+        "Wrote "
+            + Words.file(publicFile)
+            + (witness
+                ? ". It goes in a policy's witness line:"
+                : ". Give it to whoever verifies:"));
+    out.line("  " + Printable.escape(key));
   }
 }
