@@ -55,7 +55,7 @@ record KeyText(String name, String id, Type type, byte[] key) {
     }
     KeyText parts = parse(text, type, "the public key");
     Ed25519.publicKey(parts.key); // Refuses bytes that are no key.
- parts.requireIdOf(ofPublic(parts.name, type, parts.key), "the public key");
+    parts.requireIdOf(ofPublic(parts.name, type, parts.key), "the public key");
     return parts;
   }
 

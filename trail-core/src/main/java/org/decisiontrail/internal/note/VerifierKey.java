@@ -1,6 +1,5 @@
 package org.decisiontrail.internal.note;
 
-
 import java.security.PublicKey;
 import org.jspecify.annotations.Nullable;
 
