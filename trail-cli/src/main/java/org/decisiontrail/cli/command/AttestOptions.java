@@ -84,9 +84,7 @@ final class AttestOptions {
     round.failures().forEach((label, why) -> err.warning("nothing from " + label + ": " + why));
     round
         .disputes()
-        .forEach(
-            (label, why) ->
-                err.error("witness " + Words.name(label) + " holds another history: " + why));
+        .forEach((label, why) -> err.error("witness " + Words.name(label) + ": " + why));
     if (round.attestation().isEmpty()) {
       err.error(
           (attesters.policyFile == null ? "no time stamp" : "no quorum")
