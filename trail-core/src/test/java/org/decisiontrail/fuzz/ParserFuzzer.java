@@ -21,12 +21,15 @@ import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.core.CanonicalJson;
 import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.ConsistencyProof;
 import org.decisiontrail.core.ExportFile;
+import org.decisiontrail.core.Policy;
 import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
+import org.decisiontrail.core.WitnessPrivateKey;
 import org.decisiontrail.internal.verify.ErasureNote;
 
 /**
@@ -36,12 +39,24 @@ import org.decisiontrail.internal.verify.ErasureNote;
 public final class ParserFuzzer {
   static final Map<String, Consumer<byte[]>> TARGETS =
       Map.of(
-          "checkpoint", ParserFuzzer::checkpoint,
-          "key", ParserFuzzer::key,
-          "proof", ParserFuzzer::proof,
-          "erasure", ParserFuzzer::erasure,
-          "export", ParserFuzzer::export,
-          "json", ParserFuzzer::json);
+          "checkpoint",
+          ParserFuzzer::checkpoint,
+          "key",
+          ParserFuzzer::key,
+          "proof",
+          ParserFuzzer::proof,
+          "erasure",
+          ParserFuzzer::erasure,
+          "export",
+          ParserFuzzer::export,
+          "json",
+          ParserFuzzer::json,
+          "policy",
+          ParserFuzzer::policy,
+          "consistency",
+          ParserFuzzer::consistency,
+          "witness-key",
+          ParserFuzzer::witnessKey);
 
   private static final Set<String> SIGNED_ROOTS =
       Set.of(
@@ -50,6 +65,7 @@ public final class ParserFuzzer {
   private static final List<ThoughtRecord> SIGNED_RECORDS =
       TrailReader.on(ExportFile.open(vectorFile("trail.jsonl"))).list(Query.all());
   private static final Checkpoint SEVEN = Checkpoint.parse(vector("checkpoint-7"), KEYS);
+  private static final Checkpoint FOUR = Checkpoint.parse(vector("checkpoint-4"), KEYS);
   private static final Path SCRATCH = scratchFile();
 
   private ParserFuzzer() {}
@@ -107,6 +123,25 @@ public final class ParserFuzzer {
   private static void json(byte[] input) {
     String canonical = CanonicalJson.canonicalize(new String(input, UTF_8));
     assertThatCode(() -> assertThat(CanonicalJson.canonicalize(canonical)).isEqualTo(canonical))
+        .doesNotThrowAnyException();
+  }
+
+  private static void policy(byte[] input) {
+    Policy policy = Policy.parse(new String(input, UTF_8));
+    assertThat(policy.witnesses()).extracting(Policy.Member::label).doesNotHaveDuplicates();
+  }
+
+  private static void consistency(byte[] input) {
+    assertThat(ConsistencyProof.parse(new String(input, UTF_8)).verify(FOUR, KEYS).rootHash())
+        .isIn(SIGNED_ROOTS);
+  }
+
+  private static void witnessKey(byte[] input) {
+    WitnessPrivateKey key = WitnessPrivateKey.parse(new String(input, UTF_8));
+    assertThatCode(
+            () ->
+                assertThat(WitnessPrivateKey.parse(key.secretText()).publicText())
+                    .isEqualTo(key.publicText()))
         .doesNotThrowAnyException();
   }
 

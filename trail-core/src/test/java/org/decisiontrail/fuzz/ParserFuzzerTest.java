@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.decisiontrail.testing.Fixtures.vector;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keeps the fuzz targets working, on their seeds and on a few seeded mutations of them. */
 class ParserFuzzerTest {
@@ -17,7 +21,17 @@ class ParserFuzzerTest {
     "export, trail-erased.jsonl", "json, task-refund-7.json"
   })
   void acceptsItsSeedAndRefusesMutationsCleanly(String target, String file) {
-    byte[] seed = vector(file).getBytes(UTF_8);
+    assertAcceptedUntilMutated(target, vector(file).getBytes(UTF_8));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"policy", "consistency", "witness-key"})
+  void acceptsItsWitnessSeedAndRefusesMutationsCleanly(String target) throws IOException {
+    assertAcceptedUntilMutated(
+        target, Files.readAllBytes(Path.of("src/test/resources/witness-seeds", target)));
+  }
+
+  private static void assertAcceptedUntilMutated(String target, byte[] seed) {
     Random random = new Random(6);
     int refused = 0;
     for (int i = 0; i < 100; i++) {
