@@ -1,9 +1,11 @@
-// Judges checkpoints and proofs with Go's sumdb/note and sumdb/tlog, and makes keys and checkpoints.
+// Judges checkpoints and proofs with Go's sumdb/note and sumdb/tlog, and makes its own.
 //
 //	keygen NAME PREFIX
 //	sign KEY EXPORT
 //	checkpoint PUBLIC_KEY CHECKPOINT EXPORT
 //	proof PUBLIC_KEY PROOF
+//	extend OLD_SIZE EXPORT CHECKPOINT
+//	extends PUBLIC_KEY OLD_CHECKPOINT PROOF
 package main
 
 import (
@@ -42,6 +44,16 @@ func main() {
 	case "proof":
 		checkProof(read(args[0]), read(args[1]))
 		fmt.Println("accepted")
+	case "extend":
+		tree, hashes := hashesOf(read(args[1]))
+		fmt.Println("old", args[0])
+		for _, hash := range must(tlog.ProveTree(tree.N, must(strconv.ParseInt(args[0], 10, 64)), hashes)) {
+			fmt.Println(hash)
+		}
+		fmt.Print("\n", read(args[2]))
+	case "extends":
+		checkConsistency(read(args[0]), read(args[1]), read(args[2]))
+		fmt.Println("accepted")
 	default:
 		check(errors.New("unknown command"))
 	}
@@ -73,7 +85,26 @@ func checkProof(publicKey, proof string) {
 	check(tlog.CheckRecord(path, tree.N, tree.Hash, index, tlog.RecordHash(leafOf(record))))
 }
 
+func checkConsistency(publicKey, oldCheckpoint, proof string) {
+	head, checkpoint, _ := strings.Cut(proof, "\n\n")
+	older, newer := open(publicKey, oldCheckpoint), open(publicKey, checkpoint)
+	lines := strings.Split(head, "\n")
+	if lines[0] != fmt.Sprint("old ", older.N) {
+		check(errors.New("the proof starts from another size"))
+	}
+	var path tlog.TreeProof
+	for _, line := range lines[1:] {
+		path = append(path, must(tlog.ParseHash(line)))
+	}
+	check(tlog.CheckTree(path, newer.N, newer.Hash, older.N, older.Hash))
+}
+
 func treeOf(export string) tlog.Tree {
+	tree, _ := hashesOf(export)
+	return tree
+}
+
+func hashesOf(export string) (tlog.Tree, tlog.HashReader) {
 	var stored []tlog.Hash
 	reader := tlog.HashReaderFunc(func(indexes []int64) (hashes []tlog.Hash, err error) {
 		for _, index := range indexes {
@@ -86,7 +117,7 @@ func treeOf(export string) tlog.Tree {
 		stored = append(stored, must(tlog.StoredHashes(size, leafOf([]byte(line)), reader))...)
 		size++
 	}
-	return tlog.Tree{N: size, Hash: must(tlog.TreeHash(size, reader))}
+	return tlog.Tree{N: size, Hash: must(tlog.TreeHash(size, reader))}, reader
 }
 
 // leafOf drops the content of a canonical record. Its other values keep their canonical spelling.
