@@ -278,6 +278,9 @@ class AttestingTest extends WitnessedFixture {
     trail("prove r --history {} --checkpoint {}", history, anchor).fails(2, "either");
     trail("prove r --extends {} --checkpoint {}", anchor, anchor).fails(2, "one of");
     trail("verify-proof {}", EXPORT).fails(2, "--public-key");
+    Path noLog = write("no-log", "quorum none\n");
+    trail("verify-proof {} --policy {}", EXPORT, noLog).fails(2, "no log line");
+    trail("verify --checkpoint {} --policy {}", CHECKPOINT_7, noLog).fails(2, "--public-key");
     trail("verify-proof {} --public-key {} --stamp {}", EXPORT, PUB, PUB).fails(2, "--tsa-root");
   }
 }

@@ -49,8 +49,9 @@ public final class Checkpoint {
    * #parse} does.
    */
   public static Checkpoint read(Path file, TrustedKeys keys) {
-    return Files.isDirectory(file)
-        ? History.folder(file).newest(keys)
+    History history = History.folder(file);
+    return Files.isDirectory(file) && history.sizes().length > 0
+        ? history.newest(keys)
         : SavedText.read(file, Note.MAX_LENGTH, text -> parse(text, keys));
   }
 

@@ -85,6 +85,11 @@ public final class TrustedKeys {
     return keysOf(origin).stream().anyMatch(key -> key.name().equals(origin));
   }
 
+  /** Returns whether there is no key, as in a policy with no {@code log} line. */
+  public boolean isEmpty() {
+    return keys.isEmpty() && forTheirOwnTrails.isEmpty();
+  }
+
   /** Lists the keys. */
   @Override
   public String toString() {

@@ -48,10 +48,11 @@ final class AttestersOption {
     return stamps.get();
   }
 
-  /** Returns the keys of the files and of the policy, or nothing if there is neither. */
+  /** Returns the keys of the files and of the policy, or nothing if neither gives one. */
   Optional<TrustedKeys> keysWith(List<Path> keyFiles) {
     return Streams.concat(
-            Subcommand.keysIn(keyFiles).stream(), policy().map(Policy::logKeys).stream())
+            Subcommand.keysIn(keyFiles).stream(),
+            policy().map(Policy::logKeys).filter(keys -> !keys.isEmpty()).stream())
         .reduce(TrustedKeys::and);
   }
 }

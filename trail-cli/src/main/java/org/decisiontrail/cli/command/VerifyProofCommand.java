@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.JsonForm;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
@@ -90,7 +91,13 @@ final class VerifyProofCommand extends Subcommand {
         "--stamp and --tsa-root go together: anyone can write a time stamp");
     // A proof that is named last is parsed as one more key.
     Path path = file == null ? keyFiles.remove(keyFiles.size() - 1) : file;
-    TrustedKeys keys = attesters.keysWith(keyFiles).orElseThrow();
+    TrustedKeys keys =
+        attesters
+            .keysWith(keyFiles)
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "the policy has no log line, so --public-key is needed"));
     Optional<Checkpoint> held =
         Optional.ofNullable(heldFile).map(given -> Checkpoint.read(given, keys));
     ProofFile proof = new ProofFile(path);

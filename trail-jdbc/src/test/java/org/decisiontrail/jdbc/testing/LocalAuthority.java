@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
@@ -49,7 +50,7 @@ public final class LocalAuthority implements AutoCloseable {
     Files.writeString(this.folder.resolve("serial"), "01\n");
     openssl(NEW_CERTIFICATE + "-extensions root -subj /CN=root -keyout root.key -out root.pem");
     certifySigner("sha256");
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
