@@ -9,7 +9,6 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class WitnessProcessesTest extends WitnessedFixture {
-  private static final Instant LAST_YEAR = Instant.now().minus(Duration.ofDays(365));
+  private static final Instant LAST_YEAR = Instant.parse("2025-12-01T00:00:00Z");
   private static final List<Process> processes = new ArrayList<>();
   private static final Map<String, String> lines = new HashMap<>();
 
