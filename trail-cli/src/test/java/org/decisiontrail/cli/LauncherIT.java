@@ -25,7 +25,7 @@ class LauncherIT {
     shell
         .run(
             """
-            for module in api core jdbc mcp cli; do
+            for module in api core jdbc mcp witness cli; do
               mkdir -p "my project/trail-$module/src/main"
               touch "my project/trail-$module/pom.xml"
             done
