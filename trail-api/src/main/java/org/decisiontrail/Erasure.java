@@ -3,8 +3,10 @@ package org.decisiontrail;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import org.immutables.value.Value;
 
@@ -35,6 +37,13 @@ public abstract class Erasure {
   /** Returns the time that records must be stamped before. */
   public abstract Optional<Instant> before();
 
+  /** Returns the labels that records must all have. */
+  @Value.Default
+  @Value.Redacted
+  public Map<String, String> labels() {
+    return Map.of();
+  }
+
   /** Returns whether records must have been erased already. */
   public abstract boolean alreadyErased();
 
@@ -52,6 +61,7 @@ public abstract class Erasure {
   public static final class Builder {
     private final ImmutableErasure.Builder values =
         new ImmutableErasure.Builder().alreadyErased(false).progress(count -> {});
+    private final Map<String, String> labels = new TreeMap<>();
     private boolean byIds;
 
     private Builder() {}
@@ -86,6 +96,12 @@ public abstract class Erasure {
       return this;
     }
 
+    /** Selects the steps that have exactly this label. The erasure's note does not name it. */
+    public Builder label(String key, String value) {
+      Fields.addLabel(labels, key, value);
+      return this;
+    }
+
     /** Sets whether to select only records that are erased already, for a new key to sign too. */
     public Builder alreadyErased(boolean alreadyErased) {
       values.alreadyErased(alreadyErased);
@@ -116,18 +132,22 @@ public abstract class Erasure {
 
     /** Returns the order, or throws if it lacks its agent id, its reason or any selector. */
     public Erasure build() {
-      Erasure erasure = values.build();
+      Erasure erasure = values.labels(labels).build();
+      if (!labels.isEmpty() && erasure.alreadyErased()) {
+        throw Fields.refused("label", "cannot select erased records, which have lost their labels");
+      }
       if (byIds && erasure.ids().isEmpty()) {
         // Or a list that happens to be empty would widen the erasure.
         throw Fields.refused("ids", "is empty");
       }
       if (!byIds
+          && labels.isEmpty()
           && erasure.taskId().isEmpty()
           && erasure.sessionId().isEmpty()
           && erasure.before().isEmpty()
           && !erasure.alreadyErased()) {
         throw new InvalidInputException(
-            "an erasure needs a selector: ids, a task, a session or a time");
+            "an erasure needs a selector: ids, a task, a session, a label or a time");
       }
       return erasure;
     }

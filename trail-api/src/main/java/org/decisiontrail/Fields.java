@@ -1,6 +1,7 @@
 package org.decisiontrail;
 
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,25 @@ final class Fields {
   /** An id to look for. Imported records may have ids that a new record may not. */
   static String soughtId(String field, String value) {
     return text(field, value, Thought.MAX_FIELD_BYTES);
+  }
+
+  /** Every record would match an empty text, which is more likely an unset variable. */
+  static String soughtText(String field, String value) {
+    if (soughtId(field, value).isEmpty()) {
+      throw refused(field, "is empty");
+    }
+    return value;
+  }
+
+  /** A step has one value for a key, so a second one could match nothing. */
+  static void addLabel(Map<String, String> labels, String key, String value) {
+    if (soughtId("label", key).isEmpty() || key.contains("=")) {
+      throw refused("label", "has a key that is empty or holds \"=\"");
+    }
+    String earlier = labels.putIfAbsent(key, soughtId("label", value));
+    if (earlier != null && !earlier.equals(value)) {
+      throw refused("label", "has two values for one key, which no step has; give one at a time");
+    }
   }
 
   static String hash(String field, String value) {

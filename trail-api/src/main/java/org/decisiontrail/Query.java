@@ -1,8 +1,10 @@
 package org.decisiontrail;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import org.immutables.value.Value;
 
 /** Which records to list. A record must pass every filter. The order is that of insertion. */
@@ -54,9 +56,48 @@ public abstract class Query {
   /** Returns whether the listing runs from the newest record to the oldest. */
   public abstract boolean newestFirst();
 
+  /** Returns how the task ids of records must start. */
+  @Value.Default
+  public Optional<String> taskPrefix() {
+    return Optional.empty();
+  }
+
+  /** Returns the text that records must hold. */
+  @Value.Default
+  @Value.Redacted
+  public Optional<String> grep() {
+    return Optional.empty();
+  }
+
+  /** Returns whether that text may stand in another letter case. */
+  @Value.Default
+  public boolean ignoreCase() {
+    return false;
+  }
+
+  /** Returns the labels that records must all have. */
+  @Value.Default
+  @Value.Redacted
+  public Map<String, String> labels() {
+    return Map.of();
+  }
+
+  /** Returns the id of the record whose neighbours are listed. */
+  @Value.Default
+  public Optional<String> around() {
+    return Optional.empty();
+  }
+
+  /** Returns how many neighbours on each side of that record are listed. */
+  @Value.Default
+  public int context() {
+    return 5;
+  }
+
   /** Builds a query. Each method throws {@link InvalidInputException} for a bad value. */
   public static final class Builder {
     private final ImmutableQuery.Builder values = new ImmutableQuery.Builder().newestFirst(false);
+    private final Map<String, String> labels = new TreeMap<>();
 
     private Builder() {}
 
@@ -117,9 +158,51 @@ public abstract class Query {
       return this;
     }
 
+    /** Keeps the records of the tasks whose ids start with this text. */
+    public Builder taskPrefix(String prefix) {
+      values.taskPrefix(Optional.of(Fields.soughtText("task_prefix", prefix)));
+      return this;
+    }
+
+    /**
+     * Keeps the records that hold this text, of 1 to 1,024 bytes, literally. In a step it looks at
+     * the texts and the labels' values as people read them, and not at their JSON or the salt.
+     */
+    public Builder grep(String text) {
+      values.grep(Optional.of(Fields.soughtText("grep", text)));
+      return this;
+    }
+
+    /** Sets whether that text may stand in another letter case. */
+    public Builder ignoreCase(boolean ignoreCase) {
+      values.ignoreCase(ignoreCase);
+      return this;
+    }
+
+    /** Keeps the steps that have exactly this label, besides any others that are asked for. */
+    public Builder label(String key, String value) {
+      Fields.addLabel(labels, key, value);
+      return this;
+    }
+
+    /** Keeps a record and its neighbours in its task. Other filters then apply to those. */
+    public Builder around(String recordId) {
+      values.around(Optional.of(Fields.soughtId("around", recordId)));
+      return this;
+    }
+
+    /** Sets how many neighbours on each side {@link #around} keeps. The default is 5. */
+    public Builder context(int records) {
+      if (records < 0) {
+        throw Fields.refused("context", "is " + records + "; expected 0 or more");
+      }
+      values.context(records);
+      return this;
+    }
+
     /** Returns the query. */
     public Query build() {
-      return values.build();
+      return values.labels(labels).build();
     }
   }
 }

@@ -77,6 +77,12 @@ public abstract class Thought {
   @Value.Redacted
   public abstract String content();
 
+  /** Returns whether the content is a step, whose salt does not count when a retry is compared. */
+  @Value.Default
+  public boolean salted() {
+    return false;
+  }
+
   /** Returns the session, which groups records across tasks. */
   public abstract Optional<String> sessionId();
 
@@ -115,7 +121,17 @@ public abstract class Thought {
      * {@link Thought#excerpt} makes any text so.
      */
     public Builder content(String content) {
-      values.content(Fields.text("content", content, MAX_CONTENT_BYTES));
+      values.content(Fields.text("content", content, MAX_CONTENT_BYTES)).salted(false);
+      return this;
+    }
+
+    /**
+     * Sets content that is a step, as {@code Step.thought()} does. A retry is then the same thought
+     * if it differs only in its salt, and conflicts if the stored record is erased.
+     */
+    public Builder saltedContent(String content) {
+      content(content);
+      values.salted(true);
       return this;
     }
 

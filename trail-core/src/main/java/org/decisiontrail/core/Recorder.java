@@ -6,6 +6,7 @@ import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
+import org.decisiontrail.internal.shared.ThoughtJson;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +17,27 @@ public final class Recorder {
   private final Task task;
   private final String agentId;
   private final @Nullable String sessionId;
+  private final boolean salted;
 
-  private Recorder(Task task, String agentId, @Nullable String sessionId) {
+  private Recorder(Task task, String agentId, @Nullable String sessionId, boolean salted) {
     this.task = task;
+    this.salted = salted;
     this.agentId = agentId;
     this.sessionId = sessionId;
-    start(); // Refuses a bad id now, not at the first record.
+    addressed(Thought.builder()); // Refuses a bad id now, not at the first record.
   }
 
   /** Returns a recorder like this one, whose records also carry a session. */
   public Recorder session(String sessionId) {
-    return new Recorder(task, agentId, requireNonNull(sessionId, "sessionId"));
+    return new Recorder(task, agentId, requireNonNull(sessionId, "sessionId"), salted);
+  }
+
+  /**
+   * Returns a recorder like this one that stores each text as a {@linkplain Step#note() note}, so
+   * that a short one cannot be guessed from its hash once it is erased.
+   */
+  public Recorder salted() {
+    return new Recorder(task, agentId, sessionId, true);
   }
 
   /** Records what the agent intends to do. */
@@ -49,12 +60,20 @@ public final class Recorder {
     return append(ThoughtType.REFLECTION, content);
   }
 
-  private ThoughtRecord append(ThoughtType type, String content) {
-    return task.trail.append(start().type(type).content(content).build());
+  /** Records a step, with the type that its kind has. A note is an analysis. */
+  public ThoughtRecord record(Step step) {
+    Thought.Builder thought = addressed(step.thought());
+    return task.trail.append(
+        (step.kind() == Step.Kind.NOTE ? thought.type(ThoughtType.ANALYSIS) : thought).build());
   }
 
-  private Thought.Builder start() {
-    Thought.Builder thought = Thought.builder().taskId(task.taskId).agentId(agentId);
+  private ThoughtRecord append(ThoughtType type, String content) {
+    return task.trail.append(
+        addressed(ThoughtJson.withContent(content, salted)).type(type).build());
+  }
+
+  private Thought.Builder addressed(Thought.Builder thought) {
+    thought.taskId(task.taskId).agentId(agentId);
     return sessionId == null ? thought : thought.sessionId(sessionId);
   }
 
@@ -74,7 +93,7 @@ public final class Recorder {
      * @throws InvalidInputException if either id is not one that a new record may have
      */
     public Recorder agent(String agentId) {
-      return new Recorder(this, agentId, null);
+      return new Recorder(this, agentId, null, false);
     }
   }
 }

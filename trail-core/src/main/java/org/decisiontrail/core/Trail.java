@@ -206,6 +206,22 @@ public final class Trail extends TrailReader {
     super.close();
   }
 
+  /** Appends under ids that need no look-up, whatever this trail's own id source is. */
+  List<ThoughtRecord> appendAllTimeOrdered(List<Thought> thoughts, TimeOrderedIds ids) {
+    return store.observed(() -> commits.append(drafts(thoughts, ids)));
+  }
+
+  CompletableFuture<List<ThoughtRecord>> appendAllTimeOrderedAsync(
+      List<Thought> thoughts, TimeOrderedIds ids) {
+    return async.append(() -> drafts(thoughts, ids), records -> records);
+  }
+
+  private static List<Draft> drafts(List<Thought> thoughts, TimeOrderedIds ids) {
+    return thoughts.stream()
+        .map(thought -> Draft.of(thought, ids.get(), Draft.IdOrigin.RANDOM))
+        .toList();
+  }
+
   private List<Draft> drafts(List<Thought> thoughts) {
     return thoughts.stream().map(this::draft).toList();
   }
@@ -238,6 +254,10 @@ public final class Trail extends TrailReader {
   private Selection select(Erasure erasure, SigningKey key) {
     requireOwnCommit(store, "erase");
     return store.read(snapshot -> new Selection(snapshot, erasure, key.publicKey().key()));
+  }
+
+  void requireOwnCommit(String action) {
+    requireOwnCommit(store, action);
   }
 
   /** A signature must never vouch for what the caller can still roll back. */

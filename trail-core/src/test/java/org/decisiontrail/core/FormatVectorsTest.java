@@ -46,7 +46,7 @@ class FormatVectorsTest {
       Trail.builder(store)
           .clock(Clock.fixed(time, ZoneOffset.UTC))
           .build()
-          .append(ThoughtJson.read(fields));
+          .append(ThoughtJson.read(fields, false));
     }
   }
 

@@ -7,6 +7,7 @@ import static org.decisiontrail.testing.Fixtures.KEYS;
 import static org.decisiontrail.testing.Fixtures.vector;
 import static org.decisiontrail.testing.Fixtures.vectorFile;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -30,6 +31,8 @@ import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.core.WitnessPrivateKey;
+import org.decisiontrail.internal.shared.StepForm;
+import org.decisiontrail.internal.shared.ThoughtJson;
 import org.decisiontrail.internal.verify.ErasureNote;
 
 /**
@@ -56,7 +59,9 @@ public final class ParserFuzzer {
           "consistency",
           ParserFuzzer::consistency,
           "witness-key",
-          ParserFuzzer::witnessKey);
+          ParserFuzzer::witnessKey,
+          "thoughts",
+          ParserFuzzer::thoughts);
 
   private static final Set<String> SIGNED_ROOTS =
       Set.of(
@@ -143,6 +148,19 @@ public final class ParserFuzzer {
                 assertThat(WitnessPrivateKey.parse(key.secretText()).publicText())
                     .isEqualTo(key.publicText()))
         .doesNotThrowAnyException();
+  }
+
+  /** Whatever is taken in as a step must be read back as one. */
+  private static void thoughts(byte[] input) {
+    StepForm.read(new String(input, UTF_8));
+    try {
+      ThoughtJson.readEach(
+          new ByteArrayInputStream(input),
+          true,
+          line -> assertThat(StepForm.read(line.thought().content())).isPresent());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void assertSigned(ThoughtRecord record) {

@@ -25,10 +25,10 @@ class ParserFuzzerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"policy", "consistency", "witness-key"})
-  void acceptsItsWitnessSeedAndRefusesMutationsCleanly(String target) throws IOException {
+  @ValueSource(strings = {"policy", "consistency", "witness-key", "thoughts"})
+  void acceptsItsOwnSeedAndRefusesMutationsCleanly(String target) throws IOException {
     assertAcceptedUntilMutated(
-        target, Files.readAllBytes(Path.of("src/test/resources/witness-seeds", target)));
+        target, Files.readAllBytes(Path.of("src/test/resources/fuzz-seeds", target)));
   }
 
   private static void assertAcceptedUntilMutated(String target, byte[] seed) {

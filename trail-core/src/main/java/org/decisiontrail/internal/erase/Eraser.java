@@ -35,8 +35,9 @@ public record Eraser(WritePath store, OwnRecords own) {
         erase(chunks, erasure, signer);
         done++;
       }
-      if (done == 0 && selection.skipped() > 0) {
-        erase(List.of(), erasure, signer); // The run before may have died before its sync.
+      // The run before may have died before its sync. By label, it left nothing to count.
+      if (done == 0 && (selection.skipped() > 0 || !erasure.labels().isEmpty())) {
+        erase(List.of(), erasure, signer);
       }
     } catch (RuntimeException e) {
       if (done == 0) {

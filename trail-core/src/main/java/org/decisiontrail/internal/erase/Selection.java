@@ -15,6 +15,7 @@ import org.decisiontrail.SourceKind;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.encoding.Timestamps;
 import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.internal.read.ContentFilter;
 import org.decisiontrail.internal.read.Listing;
 import org.decisiontrail.internal.verify.Checks;
 import org.decisiontrail.internal.verify.ErasureNote;
@@ -44,6 +45,7 @@ public final class Selection {
   private final Erasure erasure;
   private final Set<String> ids;
   private final Scan filter;
+  private final ContentFilter content;
   private final Supplier<Erasures> signedByThisKey;
 
   private final List<List<Chunk>> transactions = new ArrayList<>();
@@ -59,6 +61,7 @@ public final class Selection {
   public Selection(Snapshot snapshot, Erasure erasure, VerifierKey key) {
     this.erasure = erasure;
     ids = erasure.ids();
+    content = new ContentFilter(null, erasure.labels());
     note = new ErasureNote.Builder(erasure.reason());
     filter =
         Listing.where(
@@ -119,7 +122,8 @@ public final class Selection {
       named.add(row.position());
     }
     if (ids.isEmpty()) {
-      return filter.narrowed(Narrowing.none().within(Optional.empty(), erasure.before()));
+      return filter.narrowed(
+          Narrowing.none().within(Optional.empty(), erasure.before()).holding(content.fragments()));
     }
     return ids.size() <= IDS_PER_FILTER
         ? Scan.all().where(Column.ID, ids)
@@ -156,7 +160,8 @@ public final class Selection {
         && (ids.isEmpty() || ids.contains(Rows.requiredText(row, Column.ID)))
         && !(erasure.alreadyErased() && row.bytes(Column.CONTENT) != null)
         && !Rows.isReserved(row)
-        && Timestamps.isWithin(row, Optional.empty(), erasure.before());
+        && Timestamps.isWithin(row, Optional.empty(), erasure.before())
+        && content.matches(row);
   }
 
   private void endTransaction() {

@@ -3,6 +3,7 @@ package org.decisiontrail.internal.read;
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -13,6 +14,7 @@ import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.encoding.Timestamps;
 import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.shared.SoughtText;
 import org.decisiontrail.internal.shared.Unicode;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Narrowing;
@@ -48,13 +50,20 @@ public final class Listing {
 
   /** Hands a query's records to a visitor until it returns false, and returns how many it got. */
   public static long visit(Snapshot snapshot, Query query, Predicate<ThoughtRecord> visitor) {
-    Scan scan = scanOf(snapshot, query);
+    ContentFilter content =
+        new ContentFilter(
+            query.grep().map(text -> new SoughtText(text, query.ignoreCase())).orElse(null),
+            query.labels());
+    Scan scan = scanOf(snapshot, query, content);
     long limit = query.limit().orElse(Long.MAX_VALUE);
     AtomicLong count = new AtomicLong();
     if (limit > 0) {
       snapshot.scan(
           scan,
           row -> {
+            if (!hasTaskPrefix(row, query) || !content.matches(row)) {
+              return true;
+            }
             if (!Timestamps.isWithin(row, query.since(), query.until())) {
               Rows.requireRecord(row);
               return true;
@@ -83,24 +92,65 @@ public final class Listing {
     }
   }
 
-  private static Scan scanOf(Snapshot snapshot, Query query) {
-    Scan scan = query.newestFirst() ? Scan.all().descending() : Scan.all();
-    scan = scan.narrowed(Narrowing.none().within(query.since(), query.until()));
-    scan = where(scan, Column.TASK_ID, query.taskId());
+  private static boolean hasTaskPrefix(Row row, Query query) {
+    return query.taskPrefix().isEmpty()
+        || Objects.toString(Rows.text(row, Column.TASK_ID), "")
+            .startsWith(query.taskPrefix().get());
+  }
+
+  private static Scan scanOf(Snapshot snapshot, Query query, ContentFilter content) {
+    Scan scan =
+        query.around().isEmpty()
+            ? where(Scan.all(), Column.TASK_ID, query.taskId())
+            : neighbours(snapshot, query);
+    Narrowing narrowing =
+        Narrowing.none().within(query.since(), query.until()).holding(content.fragments());
+    scan = scan.narrowed(query.taskPrefix().map(narrowing::withTaskPrefix).orElse(narrowing));
+    scan = query.newestFirst() ? scan.descending() : scan;
     scan = where(scan, Column.AGENT_ID, query.agentId());
     scan = where(scan, Column.TYPE, query.type());
     scan = where(scan, Column.SESSION_ID, query.sessionId());
     if (query.after().isEmpty()) {
       return scan;
     }
-    String id = query.after().get();
-    long position =
-        byId(snapshot, id)
-            .orElseThrow(
-                () ->
-                    new InvalidInputException(
-                        "\"after\" is " + Printable.quote(id) + ", which is no record's id"))
-            .position();
-    return query.newestFirst() ? scan.through(position - 1) : scan.from(position + 1);
+    long position = named(snapshot, "after", query.after().get()).position();
+    return query.newestFirst()
+        ? scan.through(Math.min(scan.last(), position - 1))
+        : scan.from(Math.max(scan.first(), position + 1));
+  }
+
+  private static Scan neighbours(Snapshot snapshot, Query query) {
+    Row middle = named(snapshot, "around", query.around().orElseThrow());
+    String taskId = Rows.toRecord(middle).taskId();
+    if (!query.taskId().orElse(taskId).equals(taskId)) {
+      throw new InvalidInputException(
+          "\"around\" is a record of task "
+              + Printable.quote(taskId)
+              + ", not of the task that was asked for");
+    }
+    Scan task = Scan.all().where(Column.TASK_ID, taskId);
+    return task.from(reach(snapshot, task.through(middle.position()).descending(), query.context()))
+        .through(reach(snapshot, task.from(middle.position()), query.context()));
+  }
+
+  /** Returns the position so many rows after a scan's first, or else its last. */
+  private static long reach(Snapshot snapshot, Scan scan, int rows) {
+    AtomicLong position = new AtomicLong();
+    AtomicLong passed = new AtomicLong();
+    snapshot.scan(
+        scan.skippingContent(),
+        row -> {
+          position.set(row.position());
+          return passed.getAndIncrement() < rows;
+        });
+    return position.get();
+  }
+
+  private static Row named(Snapshot snapshot, String field, String id) {
+    return byId(snapshot, id)
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    '"' + field + "\" is " + Printable.quote(id) + ", which is no record's id"));
   }
 }

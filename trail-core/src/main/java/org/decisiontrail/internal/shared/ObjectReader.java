@@ -1,5 +1,7 @@
 package org.decisiontrail.internal.shared;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -12,13 +14,15 @@ import java.util.Set;
 import org.decisiontrail.InvalidInputException;
 
 /**
- * Streams the flat objects of a file: JSON Lines, an array, or {@code {"records": [...]}}, in any
+ * Streams the objects of a file: JSON Lines, an array, or {@code {"records": [...]}}, in any
  * spacing. Only the fields asked for are kept, so memory is bounded whatever the file holds.
  */
 @SuppressWarnings("exports")
 public final class ObjectReader {
   /** Stands for a value that is neither a string nor null. */
   private static final Object NOT_TEXT = new Object();
+
+  private static final int MAX_VALUES = 1_000_000;
 
   /** Takes the objects of a file. */
   public interface Visitor {
@@ -27,6 +31,11 @@ public final class ObjectReader {
 
     /** Takes the name of a field that was not asked for. */
     void unknownField(String name, int line);
+
+    /** Returns whether a field that is no string is kept too, as maps, lists and so on. */
+    default boolean keepsAnyValue(String name) {
+      return false;
+    }
   }
 
   private final JsonParser parser;
@@ -92,17 +101,29 @@ public final class ObjectReader {
       } else if (!known.contains(name)) {
         visitor.unknownField(name, start);
         parser.skipChildren();
+      } else if (value == JsonToken.VALUE_STRING) {
+        fields.put(name, parser.getText());
       } else if (value != JsonToken.VALUE_NULL) {
-        fields.put(name, value == JsonToken.VALUE_STRING ? parser.getText() : NOT_TEXT);
+        fields.put(name, visitor.keepsAnyValue(name) ? tree(name) : NOT_TEXT);
         parser.skipChildren();
       }
     }
-    if (wraps && fields.containsKey("content")) {
+    if (wraps && fields.containsKey("step")) {
+      throw refused("an object has both \"records\" and \"step\"");
+    } else if (wraps && fields.containsKey("content")) {
       // Other readers would show this content, which nothing here has checked.
       throw refused("an object has both \"records\" and \"content\"");
     }
     line = 0;
     return wraps || visitor.object(fields, start);
+  }
+
+  private Object tree(String name) throws IOException {
+    try {
+      return requireNonNull(JsonTree.read(parser, MAX_VALUES));
+    } catch (InvalidInputException e) {
+      throw refused('"' + name + "\" " + e.getMessage());
+    }
   }
 
   private InvalidInputException refused(String cause) {

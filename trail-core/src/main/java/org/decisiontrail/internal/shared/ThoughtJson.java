@@ -1,12 +1,14 @@
 package org.decisiontrail.internal.shared;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtType;
@@ -17,52 +19,68 @@ public final class ThoughtJson {
   private static final Set<String> FIELDS =
       Set.of("type", "task_id", "agent_id", "content", "session_id", "id", "prev_hash");
 
+  private static final Set<String> FILE_FIELDS =
+      Sets.union(FIELDS, StepFields.names()).immutableCopy();
+
   /** A thought, and the line of the file where it starts. */
-  public record Line(int number, Thought thought) {}
+  public record Line(long number, Thought thought) {}
 
   private ThoughtJson() {}
 
   /** Returns the thought that these fields give. An unknown field is refused, not dropped. */
-  public static Thought read(Map<String, ?> fields) {
+  public static Thought read(Map<String, ?> fields, boolean salted) {
     for (String name : fields.keySet()) {
       if (!FIELDS.contains(name)) {
         throw new InvalidInputException(unknown(name));
       }
     }
-    Thought.Builder thought =
-        Thought.builder()
-            .type(ThoughtType.parse(requiredText(fields, "type")))
-            .taskId(requiredText(fields, "task_id"))
-            .agentId(requiredText(fields, "agent_id"))
-            .content(requiredText(fields, "content"));
-    text(fields, "session_id").ifPresent(thought::sessionId);
-    text(fields, "id").ifPresent(thought::id);
-    text(fields, "prev_hash").ifPresent(thought::prevHash);
-    return thought.build();
+    ThoughtType type = ThoughtType.parse(requiredText(fields, "type"));
+    return complete(withContent(requiredText(fields, "content"), salted).type(type), fields);
   }
 
-  /** Returns every thought of a file, or refuses it with the line and the field at fault. */
-  public static List<Line> readAll(InputStream in) throws IOException {
-    List<Line> lines = new ArrayList<>();
+  /** Starts a thought with a text, as it is or as a salted note. */
+  public static Thought.Builder withContent(String text, boolean salted) {
+    return salted ? StepForm.note(text).thought() : Thought.builder().content(text);
+  }
+
+  /**
+   * Hands on each thought of a file as soon as it has been read, or stops with the line and the
+   * field at fault. In a file, content may also be JSON, or a step may stand in its place.
+   */
+  public static void readEach(InputStream in, boolean salted, Consumer<Line> lines)
+      throws IOException {
     ObjectReader.read(
         in,
-        FIELDS,
+        FILE_FIELDS,
         new ObjectReader.Visitor() {
           @Override
           public boolean object(Map<String, Object> fields, int line) {
+            Thought thought;
             try {
-              return lines.add(new Line(line, read(fields)));
+              thought =
+                  fields.containsKey("step") ? step(fields) : read(withJsonAsText(fields), salted);
             } catch (InvalidInputException e) {
               throw new InvalidInputException("line " + line + ": " + e.getMessage());
             }
+            lines.accept(new Line(line, thought));
+            return true;
           }
 
           @Override
           public void unknownField(String name, int line) {
-            throw new InvalidInputException("line " + line + ": " + unknown(name));
+            throw new InvalidInputException(
+                "line "
+                    + line
+                    + ": "
+                    + unknown(name)
+                    + ", or \"step\" and its fields in place of content");
+          }
+
+          @Override
+          public boolean keepsAnyValue(String name) {
+            return name.equals("content") || !FIELDS.contains(name);
           }
         });
-    return lines;
   }
 
   /** Returns a field that must be a string if it is there. Null counts as left out. */
@@ -72,6 +90,48 @@ public final class ThoughtJson {
       throw new InvalidInputException('"' + name + "\" is not a string");
     }
     return Optional.ofNullable((String) value);
+  }
+
+  private static Thought step(Map<String, Object> fields) {
+    if (fields.containsKey("content")) {
+      throw new InvalidInputException(
+          "\"content\" cannot stand beside \"step\"; a step has \"text\"");
+    }
+    StepForm step =
+        StepForm.of(Maps.filterKeys(withJsonAsText(fields), name -> !FIELDS.contains(name)));
+    Thought.Builder thought = step.thought();
+    if (step.type().isEmpty() || fields.containsKey("type")) {
+      ThoughtType type = ThoughtType.parse(requiredText(fields, "type"));
+      if (step.type().orElse(type) != type) {
+        throw new InvalidInputException(
+            "\"type\" is "
+                + type
+                + ", but this step's is "
+                + step.type().orElseThrow()
+                + "; leave it out");
+      }
+      thought.type(type);
+    }
+    return complete(thought, fields);
+  }
+
+  /** Other programs hold content, arguments and results as JSON, and need not quote them first. */
+  private static Map<String, Object> withJsonAsText(Map<String, Object> fields) {
+    for (String name : List.of("content", "arguments", "text")) {
+      fields.computeIfPresent(
+          name,
+          (unused, value) ->
+              value instanceof Map || value instanceof List ? Jcs.write(value) : value);
+    }
+    return fields;
+  }
+
+  private static Thought complete(Thought.Builder thought, Map<String, ?> fields) {
+    thought.taskId(requiredText(fields, "task_id")).agentId(requiredText(fields, "agent_id"));
+    text(fields, "session_id").ifPresent(thought::sessionId);
+    text(fields, "id").ifPresent(thought::id);
+    text(fields, "prev_hash").ifPresent(thought::prevHash);
+    return thought.build();
   }
 
   private static String requiredText(Map<String, ?> fields, String name) {

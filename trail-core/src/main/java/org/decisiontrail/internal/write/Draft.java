@@ -3,12 +3,14 @@ package org.decisiontrail.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Objects;
+import java.util.Optional;
 import org.decisiontrail.Thought;
 import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.ThoughtType;
 import org.decisiontrail.internal.encoding.RecordHasher;
 import org.decisiontrail.internal.encoding.Rows;
 import org.decisiontrail.internal.shared.Printable;
+import org.decisiontrail.internal.shared.StepForm;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.Row;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ public record Draft(
     String agentId,
     @Nullable String sessionId,
     String content,
+    boolean salted,
     @Nullable String requiredPrevHash) {
 
   /** Where an id came from, which says what it means to find it stored. */
@@ -48,6 +51,7 @@ public record Draft(
         thought.agentId(),
         thought.sessionId().orElse(null),
         thought.content(),
+        thought.salted(),
         thought.prevHash().orElse(null));
   }
 
@@ -109,11 +113,21 @@ public record Draft(
     } else if (requiredPrevHash != null && !requiredPrevHash.equals(stored.prevHash())) {
       return Column.PREV_HASH;
     } else if (stored.content().isPresent()) {
-      return content.equals(stored.content().get()) ? null : Column.CONTENT;
+      return hasContent(stored.content().get()) ? null : Column.CONTENT;
+    } else if (salted) {
+      return Column.CONTENT; // The salt is gone, so nothing can tell.
     }
     // Erased, but its hash still tells whether this was its content.
     Row again = toRow(0, stored.timestamp(), stored.prevHash(), hasher);
     return stored.hash().equals(Rows.text(again, Column.HASH)) ? null : Column.CONTENT;
+  }
+
+  private boolean hasContent(String stored) {
+    if (content.equals(stored)) {
+      return true;
+    }
+    Optional<StepForm> step = salted ? StepForm.read(content) : Optional.empty();
+    return step.isPresent() && step.equals(StepForm.read(stored));
   }
 
   @Override

@@ -12,7 +12,7 @@ public record OwnRecords(Clock clock, Supplier<String> ids) {
   /** Returns a draft with a new id. Call it before the write: the id source is the user's code. */
   public Draft draft(ThoughtType type, String taskId, String agentId, String content) {
     return new Draft(
-        ids.get(), Draft.IdOrigin.ID_SOURCE, type, taskId, agentId, null, content, null);
+        ids.get(), Draft.IdOrigin.ID_SOURCE, type, taskId, agentId, null, content, false, null);
   }
 
   /** Links the drafts to their chains, and stores them. */

@@ -1,6 +1,9 @@
 package org.decisiontrail.jdbc.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.decisiontrail.ThoughtType;
@@ -38,6 +41,29 @@ public enum Dialect {
   /** Returns the test for a position in one argument, which is a JSON array. */
   String atPositions() {
     return atPositions;
+  }
+
+  /** Returns the argument for a text that is compared as bytes. PostgreSQL's text has no NUL. */
+  String bytesOf(String text) {
+    return this == SQLITE ? text : HexFormat.of().formatHex(text.getBytes(UTF_8));
+  }
+
+  /** Returns the test for a task id that starts with {@link #bytesOf} a text. */
+  String hasTaskPrefix() {
+    return this == SQLITE
+        ? "instr(task_id, ?) = 1"
+        : "position(decode(?, 'hex') in convert_to(task_id, 'UTF8')) = 1";
+  }
+
+  /** Returns the test for content that holds ASCII in any case, or else {@link #bytesOf} a text. */
+  String holds(boolean anyCase) {
+    if (this == SQLITE) {
+      // Not LIKE, which stops at a NUL.
+      return anyCase ? "instr(lower(content), ?) > 0" : "instr(content, ?) > 0";
+    }
+    return anyCase
+        ? "strpos(lower(encode(content, 'escape') COLLATE \"C\"), ?) > 0"
+        : "position(decode(?, 'hex') in content) > 0";
   }
 
   /**

@@ -47,6 +47,14 @@ public record Where(String sql, List<Object> arguments) {
       tests.add(dialect.atPositions());
       arguments.add(narrowing.positions().get().toString());
     }
+    if (narrowing.taskPrefix().isPresent()) {
+      tests.add(dialect.hasTaskPrefix());
+      arguments.add(dialect.bytesOf(narrowing.taskPrefix().get()));
+    }
+    for (Narrowing.Fragment fragment : narrowing.fragments()) {
+      tests.add(dialect.holds(fragment.anyCase()));
+      arguments.add(fragment.anyCase() ? fragment.text() : dialect.bytesOf(fragment.text()));
+    }
     List<String> outside = new ArrayList<>();
     // A bound loses what is finer than a millisecond, so a row that equals it is kept.
     if (narrowing.since().filter(Where::sortsAsText).isPresent()) {

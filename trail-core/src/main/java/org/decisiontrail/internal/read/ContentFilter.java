@@ -1,0 +1,54 @@
+package org.decisiontrail.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.decisiontrail.internal.shared.Jcs;
+import org.decisiontrail.internal.shared.SoughtText;
+import org.decisiontrail.internal.shared.StepForm;
+import org.decisiontrail.spi.Column;
+import org.decisiontrail.spi.Narrowing;
+import org.decisiontrail.spi.Row;
+import org.jspecify.annotations.Nullable;
+
+/** What a search or an erasure asks of content. A store may narrow the scan; this decides. */
+public final class ContentFilter {
+  private final @Nullable SoughtText text;
+  private final Map<String, String> labels;
+
+  /** Takes a text, if one is sought, and the labels that a step must all have. */
+  public ContentFilter(@Nullable SoughtText text, Map<String, String> labels) {
+    this.text = text;
+    this.labels = labels;
+  }
+
+  /** Returns what the stored content of every match holds. */
+  public List<Narrowing.Fragment> fragments() {
+    List<Narrowing.Fragment> fragments = new ArrayList<>();
+    labels.forEach(
+        (key, value) ->
+            fragments.add(new Narrowing.Fragment(Jcs.write(key) + ':' + Jcs.write(value), false)));
+    Optional.ofNullable(text).flatMap(SoughtText::fragment).ifPresent(fragments::add);
+    return fragments;
+  }
+
+  /** Returns whether a row passes. Erased content holds nothing. */
+  public boolean matches(Row row) {
+    if (text == null && labels.isEmpty()) {
+      return true;
+    }
+    byte[] bytes = row.bytes(Column.CONTENT);
+    if (bytes == null) {
+      return false;
+    }
+    String content = new String(bytes, UTF_8);
+    Optional<StepForm> step = StepForm.read(content);
+    return step.map(StepForm::labels).orElse(Map.of()).entrySet().containsAll(labels.entrySet())
+        && (text == null
+            || step.map(StepForm::texts).orElse(List.of(content)).stream()
+                .anyMatch(each -> text.indexIn(each) >= 0));
+  }
+}
