@@ -1,5 +1,6 @@
 package org.decisiontrail.mcp;
 
+import com.google.common.primitives.Ints;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -24,14 +25,20 @@ final class ToolCalls {
 
   private final Trail trail;
   private final Supplier<VerifyOptions> options;
+  private final boolean salted;
 
-  ToolCalls(Trail trail, Supplier<VerifyOptions> options) {
+  ToolCalls(Trail trail, Supplier<VerifyOptions> options, boolean salted) {
     this.trail = trail;
     this.options = options;
+    this.salted = salted;
+  }
+
+  ToolCalls salted() {
+    return new ToolCalls(trail, options, true);
   }
 
   Map<String, ?> record(Map<String, Object> arguments, Room room) {
-    ThoughtRecord record = trail.append(ThoughtJson.read(arguments));
+    ThoughtRecord record = trail.append(ThoughtJson.read(arguments, salted));
     return Map.of("record", RecordPage.fit(record, room.beside(Map.of("record", Map.of()))));
   }
 
@@ -77,29 +84,46 @@ final class ToolCalls {
     taskId(arguments).ifPresent(query::taskId);
     ThoughtJson.text(arguments, "type").map(ThoughtType::parse).ifPresent(query::type);
     ThoughtJson.text(arguments, "after").ifPresent(query::after);
-    Optional.ofNullable(arguments.get("limit")).map(ToolCalls::limit).ifPresent(query::limit);
-    Optional.ofNullable(arguments.get("newest_first"))
-        .map(ToolCalls::newestFirst)
-        .ifPresent(query::newestFirst);
-    return query.build();
+    number(arguments, "limit").ifPresent(query::limit);
+    ThoughtJson.text(arguments, "task_prefix").ifPresent(query::taskPrefix);
+    ThoughtJson.text(arguments, "grep").ifPresent(query::grep);
+    ThoughtJson.text(arguments, "around").ifPresent(query::around);
+    number(arguments, "context").map(Ints::saturatedCast).ifPresent(query::context);
+    Optional.ofNullable(arguments.get("labels")).ifPresent(labels -> addLabels(labels, query));
+    return query
+        .newestFirst(flag(arguments, "newest_first"))
+        .ignoreCase(flag(arguments, "ignore_case"))
+        .build();
+  }
+
+  private static void addLabels(Object value, Query.Builder query) {
+    if (!(value instanceof Map<?, ?> labels)
+        || !labels.values().stream().allMatch(String.class::isInstance)) {
+      throw new InvalidInputException("\"labels\" is not an object of strings");
+    }
+    labels.forEach((key, label) -> query.label((String) key, (String) label));
   }
 
   /** The casts saturate, where longValue() would wrap. */
-  private static long limit(Object value) {
-    if (value instanceof Number number && number.doubleValue() % 1 == 0) {
-      return (long) number.doubleValue();
+  private static Optional<Long> number(Map<String, Object> arguments, String name) {
+    Object value = arguments.get(name);
+    if (value == null) {
+      return Optional.empty();
+    } else if (value instanceof Number number && number.doubleValue() % 1 == 0) {
+      return Optional.of((long) number.doubleValue());
     } else if (value instanceof String text && WHOLE_NUMBER.matcher(text).matches()) {
-      return (long) Double.parseDouble(text);
+      return Optional.of((long) Double.parseDouble(text));
     }
-    throw new InvalidInputException("\"limit\" is not a whole number");
+    throw new InvalidInputException('"' + name + "\" is not a whole number");
   }
 
-  private static boolean newestFirst(Object value) {
-    if (value instanceof Boolean flag) {
-      return flag;
+  private static boolean flag(Map<String, Object> arguments, String name) {
+    Object value = arguments.get(name);
+    if (value == null || value instanceof Boolean) {
+      return Boolean.TRUE.equals(value);
     } else if (value instanceof String text && text.matches("(?i)true|false")) {
       return Boolean.parseBoolean(text);
     }
-    throw new InvalidInputException("\"newest_first\" is not true or false");
+    throw new InvalidInputException('"' + name + "\" is not true or false");
   }
 }

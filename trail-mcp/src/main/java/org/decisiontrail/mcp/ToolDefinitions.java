@@ -60,7 +60,31 @@ final class ToolDefinitions {
           optional("after", text("The id of the last record of the previous page.")),
           optional(
               "newest_first",
-              Map.of("type", "boolean", "description", "List from the newest record back.")));
+              Map.of("type", "boolean", "description", "List from the newest record back.")),
+          optional("task_prefix", text("Only tasks whose id starts with this.")),
+          optional("grep", text("Only records whose content holds this literal text.")),
+          optional(
+              "ignore_case",
+              Map.of("type", "boolean", "description", "Let grep match in any letter case.")),
+          optional(
+              "labels",
+              Map.of(
+                  "type",
+                  "object",
+                  "additionalProperties",
+                  Map.of("type", "string"),
+                  "description",
+                  "Only steps that have all of these labels.")),
+          optional("around", text("A record's id: only it and its neighbours in its task.")),
+          optional(
+              "context",
+              Map.of(
+                  "type",
+                  "integer",
+                  "minimum",
+                  0,
+                  "description",
+                  "How many neighbours on each side. 5 if left out.")));
 
   static final Tool VERIFY_CHAIN =
       tool(

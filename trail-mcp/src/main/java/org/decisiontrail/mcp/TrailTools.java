@@ -26,11 +26,19 @@ public final class TrailTools {
   /** The least limit that {@link #maxReply} takes, in bytes. */
   public static final int LEAST_MAX_REPLY = Room.LEAST_REPLY;
 
+  private final ToolCalls calls;
   private final List<TrailTool> tools;
   private final Room room;
 
-  private TrailTools(List<TrailTool> tools, Room room) {
-    this.tools = tools;
+  private TrailTools(ToolCalls calls, Room room) {
+    this.calls = calls;
+    tools =
+        List.of(
+            new TrailTool(ToolDefinitions.RECORD, calls::record),
+            new TrailTool(ToolDefinitions.LIST, calls::list),
+            new TrailTool(ToolDefinitions.VERIFY_CHAIN, calls::verifyChain),
+            new TrailTool(
+                ToolDefinitions.VERIFY_TRAIL, (arguments, left) -> calls.verifyTrail(left)));
     this.room = room;
   }
 
@@ -46,15 +54,8 @@ public final class TrailTools {
    *     so that it can load the newest checkpoint
    */
   public static TrailTools of(Trail trail, Supplier<VerifyOptions> options) {
-    ToolCalls calls =
-        new ToolCalls(requireNonNull(trail, "trail"), requireNonNull(options, "options"));
     return new TrailTools(
-        List.of(
-            new TrailTool(ToolDefinitions.RECORD, calls::record),
-            new TrailTool(ToolDefinitions.LIST, calls::list),
-            new TrailTool(ToolDefinitions.VERIFY_CHAIN, calls::verifyChain),
-            new TrailTool(
-                ToolDefinitions.VERIFY_TRAIL, (arguments, room) -> calls.verifyTrail(room))),
+        new ToolCalls(requireNonNull(trail, "trail"), requireNonNull(options, "options"), false),
         Room.UNBOUNDED);
   }
 
@@ -75,7 +76,12 @@ public final class TrailTools {
       throw new InvalidInputException(
           "the limit on a reply is " + bytes + " bytes; the least is " + LEAST_MAX_REPLY);
     }
-    return new TrailTools(tools, Room.inLine(bytes));
+    return new TrailTools(calls, Room.inLine(bytes));
+  }
+
+  /** Returns these tools storing content as salted notes, which cannot be guessed once erased. */
+  public TrailTools salted() {
+    return new TrailTools(calls.salted(), room);
   }
 
   /** Returns the tools for the SDK's usual synchronous server. */

@@ -81,7 +81,7 @@ final class DemoCommand extends Subcommand {
     Checkpoint checkpoint;
     try (Trail trail = Trail.on(recordStory(file, DECISION))) {
       trail.forEach(
-          Query.all(), new Timeline(line -> say(line.isEmpty() ? "" : "   " + line))::brief);
+          Query.all(), new Timeline(line -> say(line.isEmpty() ? "" : "   " + line))::entry);
       Anchor anchor = Anchor.file(folder.resolve("checkpoint"));
       checkpoint = trail.log().firstCheckpoint(key, anchor);
       asTold &=

@@ -46,6 +46,8 @@ final class EraseCommand extends Subcommand {
   @Option(names = "--before", paramLabel = "TIME", description = "Select records older than this.")
   @Nullable Instant before;
 
+  @Mixin LabelOption labels = new LabelOption();
+
   @Option(
       names = "--already-erased",
       description = "Select erased records, so that a new key signs for them too.")
@@ -129,10 +131,16 @@ final class EraseCommand extends Subcommand {
 
   private Erasure erasure() {
     refuseIf(
-        ids.isEmpty() && task == null && session == null && before == null && !alreadyErased,
-        "erase needs a selector: --id, --task, --session, --before or --already-erased");
+        ids.isEmpty()
+            && labels.given.isEmpty()
+            && task == null
+            && session == null
+            && before == null
+            && !alreadyErased,
+        "erase needs a selector: --id, --task, --session, --label, --before or --already-erased");
     Erasure.Builder erasure = Erasure.builder().agentId(agent).reason(reason);
     ids.forEach(erasure::id);
+    labels.forEach(erasure::label);
     ifGiven(task, erasure::taskId);
     ifGiven(session, erasure::sessionId);
     ifGiven(before, erasure::before);
@@ -160,6 +168,11 @@ final class EraseCommand extends Subcommand {
     if (!ids.isEmpty()) {
       selectors.put("ids", ids);
     }
+    if (!labels.given.isEmpty()) {
+      Map<String, String> byKey = new HashMap<>();
+      labels.forEach(byKey::put);
+      selectors.put("labels", byKey);
+    }
     ifGiven(task, id -> selectors.put("task_id", id));
     ifGiven(session, id -> selectors.put("session_id", id));
     ifGiven(before, time -> selectors.put("before", Times.show(time)));
@@ -181,6 +194,7 @@ final class EraseCommand extends Subcommand {
     }
     words.add(task == null ? "in any task" : "in task " + Words.name(task));
     ifGiven(session, id -> words.add("in session " + Words.name(id)));
+    labels.given.forEach(label -> words.add("with the label " + Words.name(label)));
     ifGiven(
         before,
         time ->

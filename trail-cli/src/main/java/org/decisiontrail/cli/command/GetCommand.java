@@ -36,7 +36,7 @@ final class GetCommand extends Subcommand {
       if (json) {
         out.json(JsonForm.of(record));
       } else {
-        new Timeline(out::line).whole(record);
+        new Timeline(out::line).stored(record);
       }
       return ExitStatus.FINE;
     }

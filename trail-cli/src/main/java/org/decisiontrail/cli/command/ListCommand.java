@@ -12,6 +12,7 @@ import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.view.Timeline;
 import org.decisiontrail.cli.view.Times;
 import org.decisiontrail.core.TrailReader;
+import org.decisiontrail.internal.shared.SoughtText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +41,35 @@ final class ListCommand extends Subcommand {
   @Option(names = "--until", paramLabel = "TIME", description = "Only before this time.")
   @Nullable Instant until;
 
+  @Option(names = "--task-prefix", paramLabel = "P", description = "Only tasks that start so.")
+  @Nullable String taskPrefix;
+
+  @Option(
+      names = "--grep",
+      paramLabel = "TEXT",
+      description = "Only content with this literal text.")
+  @Nullable String grep;
+
+  @Option(names = "--ignore-case", description = "Let that text stand in any letter case.")
+  boolean ignoreCase;
+
+  @Mixin LabelOption labels = new LabelOption();
+
+  @Option(
+      names = "--around",
+      paramLabel = "ID",
+      description = "Only this record and its neighbours in its task.")
+  @Nullable String around;
+
+  @Option(
+      names = "--context",
+      paramLabel = "N",
+      description = "So many neighbours on each side. Default: 5.")
+  @Nullable Integer context;
+
+  @Option(names = "--full", description = "Show long content whole.")
+  boolean full;
+
   @Option(
       names = "--after",
       paramLabel = "ID",
@@ -61,7 +91,10 @@ final class ListCommand extends Subcommand {
   @Override
   public ExitStatus run() {
     Query query = query();
-    Timeline timeline = new Timeline(out::line);
+    Timeline timeline =
+        full
+            ? new Timeline(out::line)
+            : Timeline.brief(out::line, grep == null ? null : new SoughtText(grep, ignoreCase));
     try (TrailReader trail = db.reader()) {
       if (trail.forEach(query, record -> show(record, timeline)) == 0 && !json) {
         out.line("No records match.");
@@ -73,7 +106,14 @@ final class ListCommand extends Subcommand {
   }
 
   private Query query() {
-    Query.Builder query = Query.builder().newestFirst(newestFirst);
+    refuseIf(ignoreCase && grep == null, "--ignore-case is for --grep");
+    refuseIf(context != null && around == null, "--context is for --around");
+    Query.Builder query = Query.builder().newestFirst(newestFirst).ignoreCase(ignoreCase);
+    ifGiven(taskPrefix, query::taskPrefix);
+    ifGiven(grep, query::grep);
+    ifGiven(around, query::around);
+    ifGiven(context, query::context);
+    labels.forEach(query::label);
     ifGiven(task, query::taskId);
     ifGiven(agent, query::agentId);
     ifGiven(type, query::type);
@@ -89,7 +129,7 @@ final class ListCommand extends Subcommand {
     if (json) {
       out.json(JsonForm.of(record));
     } else {
-      timeline.brief(record);
+      timeline.entry(record);
     }
     if (out.failure().isPresent()) {
       throw new CancellationException();

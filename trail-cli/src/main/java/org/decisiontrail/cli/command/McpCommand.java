@@ -47,6 +47,11 @@ final class McpCommand extends Subcommand {
               + " up. 40000 suits most hosts.")
   @Nullable Long maxReply;
 
+  @Option(
+      names = "--salted",
+      description = "Store content as salted notes, which cannot be guessed once they are erased.")
+  boolean salted;
+
   @Mixin IdsOption ids = new IdsOption();
 
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
@@ -79,7 +84,8 @@ final class McpCommand extends Subcommand {
   }
 
   private TrailTools tools(Trail trail, AuditOptions.Audit audit) {
-    TrailTools tools = TrailTools.of(trail, () -> options(audit));
+    TrailTools plain = TrailTools.of(trail, () -> options(audit));
+    TrailTools tools = salted ? plain.salted() : plain;
     return maxReply == null ? tools : tools.maxReply(maxReply);
   }
 

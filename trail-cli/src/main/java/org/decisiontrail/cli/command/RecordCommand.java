@@ -1,13 +1,10 @@
 package org.decisiontrail.cli.command;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.decisiontrail.ConflictException;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.JsonForm;
 import org.decisiontrail.Thought;
@@ -33,11 +30,12 @@ import picocli.CommandLine.Parameters;
     name = "record",
     customSynopsis = {
       "trail record --task T --type Y --agent A [--id I] [--session S] [--prev-hash H] CONTENT",
-      "       trail record --from FILE"
+      "       trail record --from FILE [--follow]",
+      "       trail record --from FILE --lines --task T --type Y --agent A [--session S] [--follow]"
     },
     description = "Append one record, or a file of them. Creates the trail if need be.")
 final class RecordCommand extends Subcommand {
-  private static final String STANDARD_INPUT = "-";
+  static final String STANDARD_INPUT = "-";
 
   @Option(names = "--task", paramLabel = "T", description = "The task, which names the chain.")
   @Nullable String task;
@@ -74,8 +72,23 @@ final class RecordCommand extends Subcommand {
       paramLabel = "FILE",
       description =
           "JSON Lines of type, task_id, agent_id, content, and optionally id, session_id and"
-              + " prev_hash. All or nothing. \"-\" is standard input.")
+              + " prev_hash. Content may be JSON, or \"step\" and its fields may stand in its place. All or"
+              + " nothing. \"-\" is standard input.")
   @Nullable String from;
+
+  @Option(names = "--lines", description = "Record each line of that file as it is.")
+  boolean lines;
+
+  @Option(
+      names = "--follow",
+      description =
+          "Commit lines as they arrive on a pipe, and print each record once it is durable.")
+  boolean follow;
+
+  @Option(
+      names = "--salted",
+      description = "Store text as a salted note, which cannot be guessed once it is erased.")
+  boolean salted;
 
   @Mixin IdsOption ids = new IdsOption();
 
@@ -88,15 +101,75 @@ final class RecordCommand extends Subcommand {
   @Override
   public ExitStatus run() {
     Database database = db.get();
-    List<ThoughtRecord> records =
-        from == null ? append(database, List.of(thought())) : appendFile(database, from);
+    // A failure must not leave a new, empty trail behind, which would verify as valid.
+    Supplier<Trail> opener = () -> ids.trailOn(database.openOrCreateOnWrite());
+    if (from == null) {
+      refuseIf(lines || follow, "--lines and --follow need --from FILE, or --from - for a pipe");
+      recordOne(opener);
+    } else if (follow) {
+      Intake intake = new Intake(terminal, from, form());
+      try (Trail trail = opener.get()) {
+        intake.follow(trail, this::showEach);
+      }
+    } else {
+      showAll(new Intake(terminal, from, form()).whole(opener));
+    }
+    return ExitStatus.FINE;
+  }
+
+  private void recordOne(Supplier<Trail> opener) {
+    thought(""); // Refuses a bad field before any wait for input.
+    String text = required(content, "CONTENT");
+    Thought thought = thought(text.equals(STANDARD_INPUT) ? standardInput() : text);
+    ThoughtRecord record;
+    try (Trail trail = opener.get()) {
+      record = trail.append(thought);
+    }
     if (json) {
-      records.forEach(record -> out.json(JsonForm.of(record)));
-    } else if (from == null) {
-      ThoughtRecord record = records.get(0);
+      out.json(JsonForm.of(record));
+    } else {
       out.line("Recorded " + record.type() + " in task " + Words.name(record.taskId()) + ".");
       out.line("  id    " + Words.name(record.id()));
       out.line("  hash  " + Printable.escape(record.hash()));
+    }
+  }
+
+  private Intake.Form form() {
+    if (!lines) {
+      refuseIf(
+          Stream.of(task, type, agent, id, session, prevHash, content).anyMatch(Objects::nonNull),
+          "--from takes every field from its file; give no other field and no CONTENT, or add --lines");
+      return (in, each) -> ThoughtJson.readEach(in, salted, each);
+    }
+    refuseIf(
+        Stream.of(id, prevHash, content).anyMatch(Objects::nonNull),
+        "--lines makes many records, so it takes no --id, --prev-hash or CONTENT");
+    refuseIf(
+        task == null || type == null || agent == null, "--lines needs --task, --type and --agent");
+    thought("");
+    return (in, each) -> new LogLines(this::thought, each).read(in);
+  }
+
+  private void showEach(List<ThoughtRecord> records) {
+    for (ThoughtRecord record : records) {
+      if (json) {
+        out.json(JsonForm.of(record));
+      } else {
+        out.line(
+            "Recorded "
+                + record.type()
+                + " in task "
+                + Words.name(record.taskId())
+                + ", id "
+                + Words.name(record.id()));
+      }
+    }
+    out.flush();
+  }
+
+  private void showAll(List<ThoughtRecord> records) {
+    if (json) {
+      showEach(records);
     } else {
       long tasks = records.stream().map(ThoughtRecord::taskId).distinct().count();
       out.line(
@@ -106,20 +179,18 @@ final class RecordCommand extends Subcommand {
               + Words.count(tasks, "task")
               + ".");
     }
-    return ExitStatus.FINE;
   }
 
-  private Thought thought() {
+  private Thought thought(String text) {
     Thought.Builder thought =
-        Thought.builder()
+        ThoughtJson.withContent(text, salted)
             .taskId(required(task, "--task"))
             .type(required(type, "--type"))
             .agentId(required(agent, "--agent"));
     ifGiven(id, thought::id);
     ifGiven(session, thought::sessionId);
     ifGiven(prevHash, thought::prevHash);
-    String text = required(content, "CONTENT");
-    return thought.content(text.equals(STANDARD_INPUT) ? standardInput() : text).build();
+    return thought.build();
   }
 
   private static <T> T required(@Nullable T value, String name) {
@@ -137,38 +208,6 @@ final class RecordCommand extends Subcommand {
       return Unicode.decode(bytes, "\"content\" on standard input");
     } catch (IOException e) {
       throw FileErrors.cannot("read", "standard input", e);
-    }
-  }
-
-  private List<ThoughtRecord> appendFile(Database database, String file) {
-    refuseIf(
-        Stream.of(task, type, agent, id, session, prevHash, content).anyMatch(Objects::nonNull),
-        "--from takes every field from its file; give no other field and no CONTENT");
-    String name = file.equals(STANDARD_INPUT) ? "standard input" : file;
-    List<ThoughtJson.Line> lines;
-    try (InputStream in =
-        file.equals(STANDARD_INPUT) ? terminal.in() : Files.newInputStream(Path.of(file))) {
-      lines = ThoughtJson.readAll(in);
-    } catch (IOException e) {
-      throw FileErrors.cannot("read", name, e);
-    } catch (InvalidInputException e) {
-      throw new InvalidInputException(name + ": " + e.getMessage());
-    }
-    try {
-      terminal.err().progress("Recording").accept(lines.size());
-      return append(database, lines.stream().map(ThoughtJson.Line::thought).toList());
-    } catch (ConflictException e) {
-      int line = lines.get(e.index().orElseThrow(() -> e)).number();
-      throw new ConflictException(name + ": line " + line + ": " + e.getMessage());
-    } finally {
-      terminal.err().clearProgress();
-    }
-  }
-
-  private List<ThoughtRecord> append(Database database, List<Thought> thoughts) {
-    // A failure must not leave a new, empty trail behind, which would verify as valid.
-    try (Trail trail = ids.trailOn(database.openOrCreateOnWrite())) {
-      return trail.appendAll(thoughts);
     }
   }
 }

@@ -65,7 +65,7 @@ final class RequireCommand extends Subcommand {
     if (result.met()) {
       out.line("MET: " + subject + " is intact, and has this record.");
       out.line("");
-      new Timeline(out::line).brief(result.record().orElseThrow());
+      Timeline.brief(out::line, null).entry(result.record().orElseThrow());
     } else if (result.report().valid()) {
       out.line(
           "NOT MET: "

@@ -1,0 +1,139 @@
+package org.decisiontrail.cli.command;
+
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.decisiontrail.ConflictException;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.Thought;
+import org.decisiontrail.ThoughtRecord;
+import org.decisiontrail.TrailException;
+import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.internal.shared.FileErrors;
+import org.decisiontrail.internal.shared.ThoughtJson;
+
+/** Records the thoughts of a file: all or nothing, or as they arrive. */
+final class Intake {
+  /** The most input that one commit of {@link #follow} covers, unless one line is longer. */
+  private static final int FOLLOWED_BYTES = 1 << 16;
+
+  /** One way to read thoughts. */
+  interface Form {
+    void read(InputStream in, Consumer<ThoughtJson.Line> lines) throws IOException;
+  }
+
+  private final Terminal terminal;
+  private final String file;
+  private final String name;
+  private final Form form;
+  private final List<ThoughtJson.Line> waiting = new ArrayList<>();
+  private long recorded;
+
+  Intake(Terminal terminal, String file, Form form) {
+    this.terminal = terminal;
+    this.file = file;
+    this.form = form;
+    name = file.equals(RecordCommand.STANDARD_INPUT) ? "standard input" : file;
+  }
+
+  /** Reads all of the file before it opens the trail, and appends it in one transaction. */
+  List<ThoughtRecord> whole(Supplier<Trail> opener) {
+    read(in -> in);
+    terminal.err().progress("Recording").accept(waiting.size());
+    try (Trail trail = opener.get()) {
+      return trail.appendAll(thoughts(waiting));
+    } catch (ConflictException e) {
+      throw atItsLine(e, waiting);
+    } finally {
+      terminal.err().clearProgress();
+    }
+  }
+
+  /** Commits what has been read before each wait for more, and hands on the durable records. */
+  void follow(Trail trail, Consumer<List<ThoughtRecord>> durable) {
+    Runnable commit =
+        () -> {
+          List<ThoughtJson.Line> lines = List.copyOf(waiting);
+          waiting.clear();
+          append(trail, lines, durable);
+        };
+    try {
+      try {
+        read(in -> new BufferedInputStream(new BeforeEachRead(in, commit), FOLLOWED_BYTES));
+      } finally {
+        commit.run(); // The lines before a bad one count.
+      }
+    } catch (TrailException e) {
+      terminal.err().warning("stopped after recording " + Words.count(recorded, "record"));
+      throw e;
+    }
+  }
+
+  private void append(
+      Trail trail, List<ThoughtJson.Line> lines, Consumer<List<ThoughtRecord>> durable) {
+    if (lines.isEmpty()) {
+      return;
+    }
+    try {
+      List<ThoughtRecord> records = trail.appendAll(thoughts(lines));
+      recorded += records.size();
+      durable.accept(records);
+    } catch (ConflictException e) {
+      append(trail, lines.subList(0, e.index().orElse(0)), durable);
+      throw atItsLine(e, lines);
+    }
+  }
+
+  private void read(UnaryOperator<InputStream> wrapper) {
+    try (InputStream in =
+        file.equals(RecordCommand.STANDARD_INPUT)
+            ? terminal.in()
+            : Files.newInputStream(Path.of(file))) {
+      form.read(wrapper.apply(in), waiting::add);
+    } catch (IOException e) {
+      throw FileErrors.cannot("read", name, e);
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(name + ": " + e.getMessage());
+    }
+  }
+
+  private ConflictException atItsLine(ConflictException e, List<ThoughtJson.Line> lines) {
+    long line = lines.get(e.index().orElseThrow(() -> e)).number();
+    return new ConflictException(name + ": line " + line + ": " + e.getMessage());
+  }
+
+  private static List<Thought> thoughts(List<ThoughtJson.Line> lines) {
+    return lines.stream().map(ThoughtJson.Line::thought).toList();
+  }
+
+  private static final class BeforeEachRead extends FilterInputStream {
+    private final Runnable action;
+
+    BeforeEachRead(InputStream in, Runnable action) {
+      super(in);
+      this.action = action;
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      action.run();
+      return in.read(bytes, offset, length);
+    }
+
+    /** Asking a named pipe fails, and the buffer above works as well without knowing. */
+    @Override
+    public int available() {
+      return 0;
+    }
+  }
+}
