@@ -20,6 +20,11 @@
     <module>trail-witness</module>
     <module>trail-cli</module>
     <module>trail-bench</module>
+    <module>integrations/scripted-model</module>
+    <module>integrations/trail-langchain4j</module>
+    <module>integrations/trail-spring-ai</module>
+    <module>integrations/trail-spring-boot-starter</module>
+    <module>integrations/trail-bom</module>
   </modules>
 
   <properties>
@@ -29,6 +34,9 @@
 
     <immutables.version>2.12.2</immutables.version>
     <jmh.version>1.37</jmh.version>
+    <langchain4j.version>1.24.0</langchain4j.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-ai.version>2.0.2</spring-ai.version>
     <errorprone.version>2.42.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
@@ -69,6 +77,21 @@
       <dependency>
         <groupId>org.decisiontrail</groupId>
         <artifactId>trail-witness</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.decisiontrail</groupId>
+        <artifactId>trail-langchain4j</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.decisiontrail</groupId>
+        <artifactId>trail-spring-ai</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.decisiontrail</groupId>
+        <artifactId>scripted-model</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -88,7 +88,7 @@ final class StepTexts {
     }
     Map<String, Object> rest = new TreeMap<>(fields);
     present.forEach(field -> rest.put(field, ""));
-    long room = Thought.MAX_CONTENT_BYTES - Utf8.encodedLength(Jcs.write(rest));
+    long room = (long) Thought.MAX_CONTENT_BYTES - Utf8.encodedLength(Jcs.write(rest));
     if (present.stream().mapToLong(field -> escapedBytes(text(field))).sum()
         <= room - SALT_FIELD_BYTES) {
       return;

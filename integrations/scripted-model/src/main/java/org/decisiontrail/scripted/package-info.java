@@ -1,0 +1,5 @@
+/** A stand-in for OpenAI's server, for tests. */
+@NullMarked
+package org.decisiontrail.scripted;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.decisiontrail</groupId>
+    <artifactId>decision-trail</artifactId>
+    <version>1.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>trail-spring-ai</artifactId>
+  <description>Records a Spring AI agent in a Decision Trail.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.decisiontrail</groupId>
+      <artifactId>trail-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
