@@ -32,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
+    <assertj.version>3.27.7</assertj.version>
     <immutables.version>2.12.2</immutables.version>
     <jmh.version>1.37</jmh.version>
     <langchain4j.version>1.24.0</langchain4j.version>
@@ -157,7 +158,7 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -11,12 +11,31 @@
   </parent>
 
   <artifactId>scripted-model</artifactId>
-  <description>A stand-in for OpenAI's server, for the adapters' tests. Not API.</description>
+  <description>A stand-in for OpenAI's server, and the tests that every adapter inherits. Not API.</description>
 
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.decisiontrail</groupId>
+      <artifactId>trail-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.decisiontrail</groupId>
+      <artifactId>trail-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>${assertj.version}</version>
+      <scope>compile</scope>
     </dependency>
   </dependencies>
 </project>

@@ -13,6 +13,11 @@
   <artifactId>trail-spring-ai</artifactId>
   <description>Records a Spring AI agent in a Decision Trail.</description>
 
+  <properties>
+    <!-- Spring AI reads the names of a tool's parameters. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
