@@ -13,6 +13,11 @@
   <artifactId>trail-spring-boot-starter</artifactId>
   <description>Opens, signs and watches a Decision Trail in a Spring Boot application.</description>
 
+  <properties>
+    <!-- Spring binds properties by the names of parameters. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -62,6 +67,11 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -116,12 +126,6 @@
     </dependency>
     <dependency>
       <groupId>org.decisiontrail</groupId>
-      <artifactId>trail-jdbc</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.decisiontrail</groupId>
       <artifactId>scripted-model</artifactId>
       <scope>test</scope>
     </dependency>
@@ -129,6 +133,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-configuration-processor</artifactId>
+              <version>${spring-boot.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -147,4 +163,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher builds no tests, so there is then no test jar to resolve. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.decisiontrail</groupId>
+          <artifactId>trail-jdbc</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

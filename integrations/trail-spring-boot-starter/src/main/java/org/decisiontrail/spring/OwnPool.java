@@ -1,0 +1,75 @@
+package org.decisiontrail.spring;
+
+import com.zaxxer.hikari.HikariConfigMXBean;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.decisiontrail.InvalidInputException;
+import org.decisiontrail.jdbc.JdbcStore;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.DataSourceBuilder;
+import org.springframework.boot.jdbc.DataSourceUnwrapper;
+import org.springframework.util.ClassUtils;
+
+/**
+ * The trail's connections to the application's database. From the application's pool, a step would
+ * starve once every connection was held by a transaction that waits for a step. This is no {@code
+ * DataSource} bean, or Spring Boot would not make the application's.
+ */
+final class OwnPool implements AutoCloseable {
+  private final DataSource pool;
+
+  OwnPool(DataSource applications) {
+    boolean hasHikari =
+        ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", OwnPool.class.getClassLoader());
+    DataSource copy = hasHikari ? Hikari.copyOf(applications) : null;
+    pool = copy != null ? copy : DataSourceBuilder.derivedFrom(applications).build();
+  }
+
+  JdbcStore openTrail() {
+    try (Connection connection = pool.getConnection()) {
+      if (connection.getMetaData().getDatabaseProductName().equals("SQLite")) {
+        throw SharedSqlite.refusal();
+      }
+    } catch (SQLException e) {
+      throw new InvalidInputException("cannot reach the database: " + e.getMessage());
+    }
+    return JdbcStore.openOrCreate(pool);
+  }
+
+  @Override
+  public void close() {
+    if (pool instanceof AutoCloseable closeable) {
+      try {
+        closeable.close();
+      } catch (Exception e) {
+        throw new IllegalStateException("cannot close the trail's connections", e);
+      }
+    }
+  }
+
+  /** Loaded only if Hikari is there. */
+  private static final class Hikari {
+    /** The writer, the signer, the checks, and a few readers. */
+    private static final int CONNECTIONS = 8;
+
+    /**
+     * Copies every setting, such as the schema and TLS, where the builder copies only the login.
+     */
+    static @Nullable DataSource copyOf(DataSource applications) {
+      HikariDataSource original =
+          DataSourceUnwrapper.unwrap(
+              applications, HikariConfigMXBean.class, HikariDataSource.class);
+      if (original == null) {
+        return null;
+      }
+      HikariDataSource copy = new HikariDataSource();
+      original.copyStateTo(copy);
+      copy.setPoolName("decision-trail");
+      copy.setMaximumPoolSize(CONNECTIONS);
+      copy.setMinimumIdle(1);
+      return copy;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package org.decisiontrail.spring;
+
+import java.nio.file.Path;
+import java.util.Objects;
+import org.decisiontrail.TrailObserver;
+import org.decisiontrail.core.AgentRecorder;
+import org.decisiontrail.core.Anchor;
+import org.decisiontrail.core.Attester;
+import org.decisiontrail.core.SigningKey;
+import org.decisiontrail.core.StepHook;
+import org.decisiontrail.core.Trail;
+import org.decisiontrail.jdbc.SqliteStore;
+import org.decisiontrail.spi.TrailStore;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
+
+/**
+ * Gives the application a {@link Trail} and an {@link AgentRecorder}. It backs off from a bean of
+ * your own of either type, and of {@link TrailStore}, {@link SigningKey}, {@link Anchor}, {@link
+ * TrustedKeys} or {@link Attester}. It uses your {@link StepHook} and {@link TrailObserver} beans.
+ */
+@AutoConfiguration
+@ConditionalOnBooleanProperty(name = "decision-trail.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(TrailProperties.class)
+@Import({
+  DatabaseConfiguration.class,
+  SigningConfiguration.class,
+  AgentConfiguration.class,
+  ActuatorConfiguration.class
+})
+public final class TrailAutoConfiguration {
+  TrailAutoConfiguration() {}
+
+  @Bean
+  @ConditionalOnMissingBean({TrailStore.class, Trail.class})
+  TrailStore decisionTrailStore(TrailProperties properties, Environment environment) {
+    TrailProperties.require(
+        properties.store() == TrailProperties.Store.FILE,
+        "store",
+        "datasource needs spring-boot-starter-jdbc or spring-boot-starter-data-jpa");
+    return TrailProperties.using(
+        "file",
+        () -> {
+          Path file = Path.of(Objects.requireNonNullElse(properties.file(), "trail.db"));
+          SharedSqlite.refuse(file, environment.getProperty("spring.datasource.url", ""));
+          return SqliteStore.openOrCreate(file);
+        });
+  }
+
+  @Bean
+  Appends decisionTrailAppends(ObjectProvider<TrailObserver> observers) {
+    return new Appends(observers.orderedStream().toList());
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  Trail decisionTrail(TrailStore store, TrailProperties properties, Appends appends) {
+    Trail.Builder trail = Trail.builder(store).observer(appends.observer());
+    return TrailProperties.using(
+            "max-queued", () -> trail.maxQueuedBytes(properties.maxQueued().toBytes()))
+        .build();
+  }
+}
