@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>org.decisiontrail</groupId>
-      <artifactId>trail-core</artifactId>
+      <artifactId>trail-langchain4j</artifactId>
       <version>1.1.0</version>
     </dependency>
     <dependency>

@@ -22,13 +22,13 @@
   <dependencies>
     <dependency>
       <groupId>org.decisiontrail</groupId>
-      <artifactId>trail-core</artifactId>
+      <artifactId>trail-spring-boot-starter</artifactId>
       <version>1.1.0</version>
     </dependency>
     <dependency>
-      <groupId>org.decisiontrail</groupId>
-      <artifactId>trail-jdbc</artifactId>
-      <version>1.1.0</version>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-starter-model-openai</artifactId>
+      <version>2.0.2</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

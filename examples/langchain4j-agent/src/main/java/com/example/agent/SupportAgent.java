@@ -2,12 +2,11 @@ package com.example.agent;
 
 import dev.langchain4j.memory.chat.MessageWindowChatMemory;
 import dev.langchain4j.model.chat.ChatModel;
-import dev.langchain4j.service.AiServiceContext;
-import dev.langchain4j.service.AiServices;
 import dev.langchain4j.service.MemoryId;
 import dev.langchain4j.service.SystemMessage;
 import dev.langchain4j.service.UserMessage;
 import org.decisiontrail.core.Trail;
+import org.decisiontrail.langchain4j.TrailAiServices;
 
 /** Answers customers, and records each step under their ticket. */
 public interface SupportAgent {
@@ -16,9 +15,7 @@ public interface SupportAgent {
 
   /** Returns an agent that may call the {@code @Tool} methods of {@code tools}. */
   static SupportAgent create(ChatModel model, Trail trail, Object tools) {
-    AiServiceContext context = AiServiceContext.create(SupportAgent.class);
-    new TrailListeners(trail, "support-agent").registerWith(context.eventListenerRegistrar);
-    return AiServices.<SupportAgent>builder(context)
+    return TrailAiServices.builder(SupportAgent.class, trail)
         .chatModel(model)
         .chatMemoryProvider(ticket -> MessageWindowChatMemory.withMaxMessages(20))
         .tools(tools)

@@ -1,47 +1,41 @@
 package com.example.refunds;
 
-import java.util.Map;
-import javax.sql.DataSource;
-import org.decisiontrail.ThoughtRecord;
-import org.decisiontrail.core.CanonicalJson;
-import org.decisiontrail.core.Trail;
-import org.decisiontrail.jdbc.JdbcStore;
-import org.springframework.dao.DuplicateKeyException;
+import org.decisiontrail.ThoughtType;
+import org.decisiontrail.core.Step;
+import org.decisiontrail.spring.TransactionalTrail;
+import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
-/**
- * Approves refunds, so that none exists without its decision, and no decision without its refund.
- */
+/** Makes refunds, so that none exists without its decision, and no decision without its refund. */
 @Service
 class Refunds {
-  private final DataSource dataSource;
-  private final JdbcStore store;
+  private final JdbcClient sql;
+  private final TransactionalTrail trail;
 
-  Refunds(DataSource dataSource, JdbcStore store) {
-    this.dataSource = dataSource;
-    this.store = store;
+  Refunds(JdbcClient sql, TransactionalTrail trail) {
+    this.sql = sql;
+    this.trail = trail;
   }
 
+  @Tool(description = "Pays money back on an order")
   @Transactional
-  ThoughtRecord approve(Refund refund) {
-    // Write first: SQLite refuses a write from a transaction that read before another one wrote.
+  String refund(String orderId, int cents, String reason) {
+    Step note = Step.note().text("Refund " + cents + " cents: " + reason).build();
+    trail.append(
+        note.thought()
+            .type(ThoughtType.DECISION)
+            .taskId("order-" + orderId)
+            .agentId("refunds")
+            .build());
     int inserted =
-        JdbcClient.create(dataSource)
-            .sql("INSERT INTO refunds (order_id, cents) VALUES (?, ?) ON CONFLICT DO NOTHING")
-            .params(refund.orderId(), refund.cents())
+        sql.sql("INSERT INTO refunds (order_id, cents) VALUES (?, ?) ON CONFLICT DO NOTHING")
+            .params(orderId, cents)
             .update();
     if (inserted == 0) {
-      throw new DuplicateKeyException("this order has been refunded already");
+      throw new IllegalStateException("this order has been refunded already");
     }
-
-    // Record last: the trail's lock is held from here until the commit.
-    Trail trail = Trail.on(store.joining(DataSourceUtils.getConnection(dataSource)));
-    return trail
-        .task("order-" + refund.orderId())
-        .agent(refund.approver())
-        .decision(CanonicalJson.write(Map.of("cents", refund.cents(), "reason", refund.reason())));
+    return "refunded";
   }
 }

@@ -140,7 +140,12 @@ public final class ScriptedModel implements AutoCloseable {
     }
     if (script.equals("break") || script.equals("hang")) {
       try {
-        Thread.sleep(script.equals("hang") ? Long.MAX_VALUE : PAUSE_BEFORE_CUT_MILLIS);
+        do {
+          Thread.sleep(PAUSE_BEFORE_CUT_MILLIS);
+          // A comment. OpenAI's client cannot close a stream while its read is blocked.
+          exchange.getResponseBody().write(": waiting\n\n".getBytes(UTF_8));
+          exchange.getResponseBody().flush();
+        } while (script.equals("hang"));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
