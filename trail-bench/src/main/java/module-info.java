@@ -10,8 +10,15 @@ module org.decisiontrail.bench {
   requires java.json.canonicalization;
   requires jdk.management;
   requires jmh.core;
+  requires langchain4j;
+  requires langchain4j.core;
   requires org.decisiontrail.core;
   requires org.decisiontrail.jdbc;
+  requires org.decisiontrail.langchain4j;
+  requires org.decisiontrail.springai;
+  requires spring.ai.client.chat;
+  requires spring.ai.commons;
+  requires spring.ai.model;
   requires titanium.jcs;
   requires static org.jspecify;
 }

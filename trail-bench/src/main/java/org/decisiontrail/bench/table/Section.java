@@ -9,6 +9,8 @@ enum Section {
   RECORD,
   VERIFY,
   LOOKUP,
+  SEARCH,
+  ADAPTER,
   GROWTH,
   ERASE,
   TRANSFER,
@@ -37,6 +39,8 @@ enum Section {
     switch (this) {
       case RECORD -> Recording.run(run);
       case LOOKUP -> Lookups.run(run);
+      case SEARCH -> Searches.run(run);
+      case ADAPTER -> Adapters.run(run);
       case ERASE -> Erasing.run(run);
       case TRANSFER -> Commands.transfer(run);
       case RECOVER -> Commands.recover(run);
@@ -57,7 +61,7 @@ enum Section {
   /** Returns the generated files that it reads. */
   List<Dataset> datasets(Sizes sizes) {
     return switch (this) {
-      case HASH, APPEND, POSTGRES, LAUNCH, FLOOD, WITNESS -> List.of();
+      case HASH, APPEND, POSTGRES, LAUNCH, FLOOD, WITNESS, SEARCH, ADAPTER -> List.of();
       case RECORD, LOOKUP, TRANSFER, RECOVER -> List.of(sizes.runs());
       case ERASE -> List.of(sizes.tenthOfRuns(), sizes.runs());
       case VERIFY, BATCH -> List.of(sizes.trail(Content.SHORT), sizes.trail(Content.LONG));
