@@ -43,6 +43,12 @@ class ManualIT {
   }
 
   @Test
+  void thePageOnAgents() throws Exception {
+    Shell.requirePrograms("jq", "bash");
+    follow(page("agents.md"));
+  }
+
+  @Test
   void theAuditorsPage() throws Exception {
     shell.environment.put("VECTORS", CommandFixture.VECTORS.toString());
     shell.run("cp \"$VECTORS\"/* .").fine();

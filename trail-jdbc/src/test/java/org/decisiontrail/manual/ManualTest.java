@@ -52,7 +52,8 @@ class ManualTest {
   void everyJavaBlockIsInATestOrAnExample() throws IOException {
     StringBuilder sources = new StringBuilder();
     for (Path file : files(".java")) {
-      if (file.startsWith(ROOT.resolve("examples")) || file.getName(3).endsWith("test")) {
+      if (file.startsWith(ROOT.resolve("examples"))
+          || file.toString().matches(".*src.(\\w+-)?test.*")) {
         sources.append(unspaced(Files.readString(file)));
       }
     }

@@ -20,6 +20,7 @@ import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.ai.chat.model.ChatModel;
 
 class BlockingCallTest extends CallContract {
   @Override
@@ -110,6 +111,16 @@ class BlockingCallTest extends CallContract {
 
     assertThat(Transcript.of(trail, "t"))
         .containsExactly(SYSTEM, "analysis tool_result | lookup | c9 | 900", DONE);
+  }
+
+  @Test
+  void oneAdvisorIsTheWholeSetUp() {
+    ChatModel model = Clients.model(server);
+    ChatClient client = ChatClient.builder(model).defaultAdvisors(TrailAdvisor.of(trail)).build();
+
+    client.prompt("hi").call().content();
+
+    assertThat(trail.list(Query.all())).hasSize(2);
   }
 
   private ChatClient.ChatClientRequestSpec request(String question) {

@@ -17,8 +17,7 @@ import org.springframework.ai.tool.annotation.Tool;
 final class Clients {
   private Clients() {}
 
-  static ChatClient.Builder of(
-      AgentRecorder recorder, ScriptedModel server, IntUnaryOperator orders) {
+  static OpenAiChatModel model(ScriptedModel server) {
     OpenAiChatOptions options =
         OpenAiChatOptions.builder()
             .baseUrl(server.baseUrl())
@@ -27,7 +26,12 @@ final class Clients {
             .maxRetries(0)
             .streamUsage(true)
             .build();
-    return ChatClient.builder(OpenAiChatModel.builder().options(options).build())
+    return OpenAiChatModel.builder().options(options).build();
+  }
+
+  static ChatClient.Builder of(
+      AgentRecorder recorder, ScriptedModel server, IntUnaryOperator orders) {
+    return ChatClient.builder(model(server))
         .defaultAdvisors(TrailAdvisor.of(recorder))
         .defaultSystem("Be brief.")
         .defaultTools(new Tools(orders));
