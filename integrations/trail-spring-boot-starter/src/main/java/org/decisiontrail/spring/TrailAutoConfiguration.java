@@ -1,5 +1,6 @@
 package org.decisiontrail.spring;
 
+import org.decisiontrail.core.TrustedKeys;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.decisiontrail.TrailObserver;
@@ -22,8 +23,8 @@ import org.springframework.core.env.Environment;
 
 /**
  * Gives the application a {@link Trail} and an {@link AgentRecorder}. It backs off from a bean of
- * your own of either type, and of {@link TrailStore}, {@link SigningKey}, {@link Anchor}, {@link
- * TrustedKeys} or {@link Attester}. It uses your {@link StepHook} and {@link TrailObserver} beans.
+ * your own of either type, and of {@link TrailStore}, {@link SigningKey}, {@link Anchor} or {@link
+ * Attester}. It uses your {@link TrustedKeys}, {@link StepHook} and {@link TrailObserver} beans.
  */
 @AutoConfiguration
 @ConditionalOnBooleanProperty(name = "decision-trail.enabled", matchIfMissing = true)
