@@ -1,0 +1,138 @@
+"use strict";
+// Puts text on the page. It is only ever set as text, so no markup in it is interpreted.
+
+/** Control and direction characters. A line end, a tab and the joiners of words and emoji stay. */
+const UNSEEN = /((?:(?![\n\t\u200c\u200d]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]){1,1000})/u;
+const MAX_MARKED_ESCAPES = 500;
+const FOLD_CHARACTERS = 700;
+const FOLD_LINES = 10;
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string | false | undefined)[]} children
+ */
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  for (const child of children) {
+    if (child) made.append(child);
+  }
+  return made;
+}
+
+/**
+ * @template {HTMLElement} Kind
+ * @param {string} id
+ * @param {new () => Kind} kind
+ */
+function part(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+/** @param {string} characters */
+function spelledOut(characters) {
+  return characters.replace(/[^]/gu, (next) => `\\u${next.codePointAt(0)?.toString(16).padStart(4, "0")}`);
+}
+
+/**
+ * Returns a text with what cannot be seen spelled out, and marked as such.
+ *
+ * @param {string} text
+ */
+function escaped(text) {
+  const pieces = text.split(UNSEEN).map((piece, i) => (i % 2 ? spelledOut(piece) : piece));
+  // An element for each of a million escapes would stall the page.
+  const unmarked = pieces.splice(2 * MAX_MARKED_ESCAPES).join("");
+  return element("span", "theirs", ...pieces.map((piece, i) => (i % 2 ? element("span", "escape", piece) : piece)), unmarked);
+}
+
+/**
+ * Returns a name as plain text on one line.
+ *
+ * @param {string} name
+ */
+function oneLine(name) {
+  return name.replace(/(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, spelledOut);
+}
+
+/**
+ * Returns a name that cannot reorder or break the line that it stands in.
+ *
+ * @param {string} name
+ */
+function named(name) {
+  return element("bdi", "theirs", oneLine(name));
+}
+
+/**
+ * Returns a text as a block. The end of a long one is folded away, except in print.
+ *
+ * @param {string} text
+ * @param {string} className
+ */
+function passage(text, className) {
+  const block = element("div", `passage ${className}`);
+  block.dir = className === "code" ? "ltr" : "auto";
+  const end = foldAt(text);
+  block.append(escaped(text.slice(0, end)));
+  if (end < text.length) {
+    const more = element("button", "more");
+    block.append(element("span", "rest", escaped(text.slice(end))), more);
+    block.classList.add("long");
+    more.addEventListener("click", () => fold(block, !block.classList.contains("folded")));
+    fold(block, true);
+  }
+  return block;
+}
+
+/** @param {string} text */
+function foldAt(text) {
+  let end = text.slice(0, FOLD_CHARACTERS).split("\n", FOLD_LINES).join("\n").length;
+  // Neither within a character, nor between the two halves of a line end.
+  if (/[\ud800-\udbff\r]/.test(text.charAt(end - 1))) end--;
+  const isWorthFolding = text.length - end > 200 || text.slice(end).split("\n").length > 4;
+  return isWorthFolding ? end : text.length;
+}
+
+/**
+ * @param {Element} block
+ * @param {boolean} folded
+ */
+function fold(block, folded) {
+  block.classList.toggle("folded", folded);
+  const more = block.lastElementChild;
+  more?.replaceChildren(folded ? "Show all" : "Show less");
+  more?.setAttribute("aria-expanded", String(!folded));
+}
+
+/**
+ * @param {number | bigint} count
+ * @param {string} thing
+ */
+function counted(count, thing) {
+  return `${count.toLocaleString("en-US")} ${thing}${Number(count) === 1 ? "" : "s"}`;
+}
+
+const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
+/**
+ * Returns a record's day and time of day, if its timestamp is plainly one in UTC.
+ *
+ * @param {string} timestamp
+ */
+function dayAndTime(timestamp) {
+  const [, day, time] = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(?:\.\d+)?Z$/.exec(timestamp) ?? [];
+  const date = new Date(`${day}T${time}Z`);
+  // A date such as 30 February would be moved, not refused.
+  return date.toJSON()?.startsWith(`${day}T${time}`) ? { day: DAYS.format(date), time } : undefined;
+}
+
+/** @param {bigint} seconds Since 1970. */
+function moment(seconds) {
+  const known = dayAndTime(new Date(Number(seconds) * 1000).toJSON() ?? "");
+  return known ? `${known.day}, ${known.time} UTC` : "a time after the year 9999";
+}
