@@ -11,6 +11,8 @@ module org.decisiontrail.core {
   requires static org.jspecify;
 
   exports org.decisiontrail.core;
+  exports org.decisiontrail.internal.report to
+      org.decisiontrail.cli;
   exports org.decisiontrail.internal.shared to
       org.decisiontrail.cli,
       org.decisiontrail.mcp,

@@ -77,7 +77,7 @@ class RecoverCommandTest extends CommandFixture {
             folder.resolve("proof"))
         .fine();
     trail("verify-proof {} --public-key {}", folder.resolve("proof"), PUB)
-        .fine("PROVEN", "Changed by a recovery");
+        .fine("PROVEN", "1 note of a RECOVERY after damage), is in");
   }
 
   @Test

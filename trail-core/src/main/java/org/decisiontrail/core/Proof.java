@@ -16,6 +16,7 @@ import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.internal.log.ParsedProof;
 import org.decisiontrail.internal.note.VerifierKey;
+import org.decisiontrail.internal.report.ReportPage;
 import org.decisiontrail.internal.shared.SavedText;
 import org.decisiontrail.spi.Row;
 
@@ -67,6 +68,17 @@ public final class Proof {
       throw requireNonNull(e.getCause());
     }
     text.flush();
+  }
+
+  /**
+   * Writes a report: one HTML file that holds this proof, shows its records and checks them in a
+   * browser, offline. Its reader needs the public key, by another way. The stream is flushed, not
+   * closed.
+   *
+   * @throws InvalidInputException if the proof is over 64 MiB; nothing is written then
+   */
+  public void writeHtmlTo(OutputStream out) throws IOException {
+    ReportPage.write(this::writeTo, out);
   }
 
   /**

@@ -22,6 +22,7 @@ public final class Commands {
         new KeygenCommand(terminal),
         new CheckpointCommand(terminal),
         new ProveCommand(terminal),
+        new ReportCommand(terminal),
         new VerifyProofCommand(terminal),
         new WitnessCommand(terminal),
         new EraseCommand(terminal),

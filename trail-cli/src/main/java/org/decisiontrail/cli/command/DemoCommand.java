@@ -1,5 +1,7 @@
 package org.decisiontrail.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +12,7 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +25,13 @@ import org.decisiontrail.ThoughtType;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.cli.terminal.ExitStatus;
 import org.decisiontrail.cli.terminal.Terminal;
+import org.decisiontrail.cli.terminal.Words;
 import org.decisiontrail.cli.view.Timeline;
 import org.decisiontrail.cli.view.Verdict;
 import org.decisiontrail.core.Anchor;
 import org.decisiontrail.core.AttestationRound;
 import org.decisiontrail.core.Checkpoint;
+import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailReader;
@@ -36,7 +41,9 @@ import org.decisiontrail.internal.shared.FileErrors;
 import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.jdbc.SqliteStore;
 import org.decisiontrail.spi.TrailStore;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
@@ -47,6 +54,12 @@ final class DemoCommand extends Subcommand {
   private static final String FORGED = "Refund 41.23 EUR to the card that paid.";
   private static final Instant START = Instant.parse("2026-04-17T09:30:00Z");
 
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Also write the story as a report, to open in a browser.")
+  @Nullable Path reportFile;
+
   private final Verdict verdict = new Verdict(line -> say(line.isEmpty() ? "" : "   " + line));
   private boolean asTold = true;
 
@@ -56,12 +69,19 @@ final class DemoCommand extends Subcommand {
 
   @Override
   public ExitStatus run() {
+    OutOption report = new OutOption(out, "--report");
+    report.file = reportFile;
+    report.refuseToReplace(List.of());
     try {
       Path folder = Files.createTempDirectory("trail-demo");
       TrailPrivateKey key = TrailPrivateKey.generate("example.com/refunds");
       try (DemoWitness witness =
           new DemoWitness(TrustedKeys.of(key.publicKey()), folder.resolve("witness"))) {
-        tell(folder, key, witness);
+        Proof proof = tell(folder, key, witness);
+        if (reportFile != null) {
+          report.write(proof::writeHtmlTo);
+          tellOfReport(requireNonNull(report.file), key, witness);
+        }
       } finally {
         delete(folder);
       }
@@ -74,18 +94,21 @@ final class DemoCommand extends Subcommand {
     return ExitStatus.ofCheck(asTold);
   }
 
-  private void tell(Path folder, TrailPrivateKey key, DemoWitness witness) {
+  /** Returns the proof of the story as it was recorded. */
+  private Proof tell(Path folder, TrailPrivateKey key, DemoWitness witness) {
     Path file = folder.resolve("trail.db");
     say("1. Two agents handle a refund, and record each step.");
     say("");
     Checkpoint checkpoint;
+    Proof proof;
     try (Trail trail = Trail.on(recordStory(file, DECISION))) {
       trail.forEach(
           Query.all(), new Timeline(line -> say(line.isEmpty() ? "" : "   " + line))::entry);
       Anchor anchor = Anchor.file(folder.resolve("checkpoint"));
       checkpoint = trail.log().firstCheckpoint(key, anchor);
-      asTold &=
-          heard(witness.ask(trail, anchor, folder.resolve("history"))).attestation().isPresent();
+      AttestationRound round = heard(witness.ask(trail, anchor, folder.resolve("history")));
+      asTold &= round.attestation().isPresent();
+      proof = trail.log().proveTask("refund-7", round.checkpoint(), key);
     }
     step("2. The trail is signed, and that checkpoint is kept outside the database.");
     say("   An auditor's witness, which sees no record, cosigns it. All is well:");
@@ -121,6 +144,18 @@ final class DemoCommand extends Subcommand {
     say("");
     say("   trail record --task refund-7 --type plan --agent me \"Check the order first.\"");
     say("   trail verify");
+    return proof;
+  }
+
+  private void tellOfReport(Path file, TrailPrivateKey key, DemoWitness witness) {
+    List<String> policy = new ArrayList<>(List.of("log " + key.publicKey().text()));
+    policy.addAll(witness.policyLines());
+    if (json) {
+      out.json(Map.of("report_file", file.toString(), "policy", String.join("\n", policy)));
+    }
+    step("Open " + Words.file(file) + " in a browser, and paste in the auditor's policy:");
+    say("");
+    policy.forEach(line -> say("   " + line));
   }
 
   private void signForgery(Path forgery, TrailPrivateKey key, DemoWitness witness) {

@@ -1,6 +1,7 @@
 package org.decisiontrail.cli.command;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.decisiontrail.core.Anchor;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The demo's own witness, on loopback. */
 final class DemoWitness implements AutoCloseable {
+  private static final String QUORUM_LINE = "quorum auditor";
+
+  private final String witnessLine;
   private final Logger log = Logger.getLogger(WitnessServer.class.getName());
   private final @Nullable Level logLevel = log.getLevel();
   private final TrustedKeys keys;
@@ -27,10 +31,14 @@ final class DemoWitness implements AutoCloseable {
     this.keys = keys;
     WitnessPrivateKey key = WitnessPrivateKey.generate("witness.example.com");
     server = WitnessServer.builder(key, keys, stateFolder).start();
-    policy =
-        Policy.parse(
-            "witness auditor " + key.publicText() + ' ' + server.url() + "\nquorum auditor");
+    witnessLine = "witness auditor " + key.publicText();
+    policy = Policy.parse(witnessLine + ' ' + server.url() + '\n' + QUORUM_LINE);
     log.setLevel(Level.OFF); // The story tells of the refusal itself.
+  }
+
+  /** Returns the lines of a policy that asks for this witness. */
+  List<String> policyLines() {
+    return List.of(witnessLine, QUORUM_LINE);
   }
 
   /** Asks it to cosign the anchor's checkpoint. */

@@ -21,6 +21,7 @@ final class OutOption {
   private static final List<String> PRECIOUS = List.of("SQLite format 3\0", "PRIVATE+KEY+");
 
   private final Output standardOutput;
+  private final String flag;
 
   @Option(
       names = "--out",
@@ -29,6 +30,12 @@ final class OutOption {
   @Nullable Path file;
 
   OutOption(Output standardOutput) {
+    this(standardOutput, "--out");
+  }
+
+  /** For a command that takes the file by another flag. */
+  OutOption(Output standardOutput, String flag) {
+    this.flag = flag;
     this.standardOutput = standardOutput;
   }
 
@@ -42,14 +49,14 @@ final class OutOption {
     try {
       Subcommand.refuseIf(
           Files.exists(file) && !Files.isRegularFile(file),
-          "--out " + name + " is not a regular file");
+          flag + " " + name + " is not a regular file");
       Subcommand.refuseIf(
           isPrecious(file) || isPrecious(Path.of(database)),
-          "--out would replace " + name + ", which is a private key or part of a database");
+          flag + " would replace " + name + ", which is a private key or part of a database");
       for (Path input : inputs) {
         Subcommand.refuseIf(
             Files.exists(file) && Files.exists(input) && isOrIsIn(file, input),
-            "--out would replace " + name + ", which this command reads");
+            flag + " would replace " + name + ", which this command reads");
       }
     } catch (IOException e) {
       throw FileErrors.cannot("replace", file, e);

@@ -3,20 +3,28 @@ package org.decisiontrail.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.decisiontrail.core.ConsistencyProof;
 import org.decisiontrail.core.Proof;
+import org.decisiontrail.internal.report.SavedReport;
 import org.decisiontrail.internal.shared.FileErrors;
 import org.decisiontrail.internal.shared.SavedText;
 import org.jspecify.annotations.Nullable;
 
-/** A file that holds a proof of any kind. */
+/** A file that holds a proof of any kind, or a report. */
 final class ProofFile {
+  /** The proof of a record or a task, and what stood around it. */
+  record OfRecords(Proof proof, boolean isInUnknownPage) {}
+
   private static final Pattern CONSISTENCY = Pattern.compile("\uFEFF?\\s*old ");
+  private static final Pattern REPORT = Pattern.compile("\uFEFF?\\s*<");
   private static final int START_BYTES = 1024;
   private static final int MAX_PIPED_BYTES = 256 << 20;
 
@@ -31,7 +39,7 @@ final class ProofFile {
   }
 
   boolean isOfConsistency() {
-    return CONSISTENCY.matcher(piped == null ? start() : piped).lookingAt();
+    return startsAs(CONSISTENCY);
   }
 
   ConsistencyProof ofConsistency() {
@@ -40,10 +48,31 @@ final class ProofFile {
         : SavedText.naming(file, () -> ConsistencyProof.parse(requireNonNull(piped)));
   }
 
-  Proof ofRecords() {
-    return piped == null
-        ? Proof.read(file)
-        : SavedText.naming(file, () -> Proof.parse(requireNonNull(piped)));
+  OfRecords ofRecords() {
+    if (startsAs(REPORT)) {
+      SavedReport report =
+          piped == null
+              ? SavedText.stream(file, SavedReport.MAX_BYTES, SavedReport::read)
+              : SavedText.naming(file, this::pipedReport);
+      return new OfRecords(parse(report.proof()), !report.isReleasedPage());
+    }
+    return new OfRecords(piped == null ? Proof.read(file) : parse(piped), false);
+  }
+
+  private Proof parse(String text) {
+    return SavedText.naming(file, () -> Proof.parse(text));
+  }
+
+  private SavedReport pipedReport() {
+    try {
+      return SavedReport.read(new BufferedReader(new StringReader(requireNonNull(piped))));
+    } catch (IOException e) {
+      throw new UncheckedIOException("a string cannot fail to be read", e);
+    }
+  }
+
+  private boolean startsAs(Pattern kind) {
+    return kind.matcher(piped == null ? start() : piped).lookingAt();
   }
 
   private String start() {

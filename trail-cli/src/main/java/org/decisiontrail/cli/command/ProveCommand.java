@@ -28,9 +28,10 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "prove",
     customSynopsis = {
-      "trail prove ID (--checkpoint FILE | --history FOLDER) --public-key FILE [--out FILE]",
+      "trail prove ID (--checkpoint FILE | --history FOLDER) --public-key FILE",
+      "                   [--html] [--out FILE]",
       "       trail prove --task T (--checkpoint FILE | --history FOLDER) --key FILE",
-      "                   [--public-key FILE]... [--out FILE]",
+      "                   [--public-key FILE]... [--html] [--out FILE]",
       "       trail prove --extends OLD --checkpoint NEW --public-key FILE [--out FILE]"
     },
     description =
@@ -73,6 +74,9 @@ final class ProveCommand extends Subcommand {
       description = "A key that signed the checkpoint or an erasure.")
   List<Path> keyFiles = new ArrayList<>();
 
+  @Option(names = "--html", description = "Write it as a report, which a browser shows and checks.")
+  boolean html;
+
   @Mixin OutOption destination = new OutOption(out);
 
   @Mixin DatabaseOption db = new DatabaseOption(terminal);
@@ -89,6 +93,10 @@ final class ProveCommand extends Subcommand {
     refuseIf(
         (checkpointFile == null) == (historyFolder == null),
         "give either --checkpoint or --history");
+    refuseIf(html && olderFile != null, "--html is for the proof of a record or a task");
+    refuseIf(
+        !html && String.valueOf(destination.file).matches("(?i).*\\.html?"),
+        "--out names a web page, so add --html");
     List<Path> inputs = new ArrayList<>(keyFiles);
     Stream.of(olderFile, checkpointFile, historyFolder)
         .filter(Objects::nonNull)
@@ -114,7 +122,7 @@ final class ProveCommand extends Subcommand {
               ? trail.log().prove(recordId, newest)
               : trail.log().prove(recordId, historyIn(historyFolder), keys);
     }
-    destination.write(proof::writeTo);
+    destination.write(html ? proof::writeHtmlTo : proof::writeTo);
     if (historyFolder != null) {
       nameStamp(proof.verify(keys).checkpoint());
     }
@@ -146,7 +154,7 @@ final class ProveCommand extends Subcommand {
     } finally {
       terminal.err().clearProgress();
     }
-    destination.write(proof::writeTo);
+    destination.write(html ? proof::writeHtmlTo : proof::writeTo);
     nameStamp(checkpoint);
   }
 

@@ -13,23 +13,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.decisiontrail.InvalidInputException;
 import org.decisiontrail.JsonForm;
-import org.decisiontrail.Thought;
-import org.decisiontrail.ThoughtRecord;
 import org.decisiontrail.UntrustedException;
 import org.decisiontrail.cli.terminal.ExitStatus;
 import org.decisiontrail.cli.terminal.Terminal;
 import org.decisiontrail.cli.terminal.Words;
 import org.decisiontrail.cli.view.AttestationView;
-import org.decisiontrail.cli.view.Timeline;
+import org.decisiontrail.cli.view.ProofView;
 import org.decisiontrail.core.Attestation;
 import org.decisiontrail.core.Checkpoint;
 import org.decisiontrail.core.ConsistencyProof;
 import org.decisiontrail.core.Policy;
-import org.decisiontrail.core.Proof;
 import org.decisiontrail.core.ProvenRecords;
 import org.decisiontrail.core.TimeStampVerifier;
 import org.decisiontrail.core.TrustedKeys;
-import org.decisiontrail.internal.shared.Printable;
 import org.decisiontrail.internal.shared.SavedText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,7 +41,10 @@ import picocli.CommandLine.Parameters;
     },
     description = "Check a proof with no database, and show its records.")
 final class VerifyProofCommand extends Subcommand {
-  @Parameters(arity = "0..1", paramLabel = "FILE", description = "The proof, of any kind.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "The proof, of any kind, or a report.")
   @Nullable Path file;
 
   @Option(
@@ -107,10 +106,10 @@ final class VerifyProofCommand extends Subcommand {
             held.isEmpty(),
             "a consistency proof needs --checkpoint: the older one, which you hold");
         checkConsistency(path, proof.ofConsistency(), held.orElseThrow(), keys);
-      } else {
-        refuseIf(outFile != null, "--out is for a consistency proof");
-        checkRecords(proof.ofRecords(), held, keys);
+        return ExitStatus.FINE;
       }
+      refuseIf(outFile != null, "--out is for a consistency proof");
+      checkRecords(proof.ofRecords(), held, keys);
     } catch (UntrustedException e) {
       throw new UntrustedException("NOT PROVEN: " + Words.file(path) + ": " + e.getMessage());
     }
@@ -145,15 +144,16 @@ final class VerifyProofCommand extends Subcommand {
             + " extends your checkpoint of "
             + Words.number(older.size())
             + ".");
-    show(attestation, "");
+    new ProofView(out::line).attestation(attestation, "");
     ifGiven(outFile, saved -> out.line("Saved the newer checkpoint in " + Words.file(saved) + "."));
     out.line("");
     out.line("Not checked:");
     out.line("  - the records themselves: whether they are still there, and what they say");
   }
 
-  private void checkRecords(Proof proof, Optional<Checkpoint> held, TrustedKeys keys) {
-    ProvenRecords proven = proof.verify(keys);
+  private void checkRecords(
+      ProofFile.OfRecords given, Optional<Checkpoint> held, TrustedKeys keys) {
+    ProvenRecords proven = given.proof().verify(keys);
     held.ifPresent(checkpoint -> checkpoint.requireSameTree(proven.checkpoint()));
     Attestation attestation = attestationOf(proven.checkpoint(), held);
     if (json) {
@@ -161,9 +161,17 @@ final class VerifyProofCommand extends Subcommand {
       proven.taskId().ifPresent(task -> fields.put("task_id", task));
       fields.put("positions", proven.positions());
       fields.put("records", Lists.transform(proven.records(), JsonForm::of));
+      fields.put("valid", !given.isInUnknownPage());
       out.json(fields);
     } else {
-      show(proven, attestation);
+      String verdict =
+          given.isInUnknownPage() ? "UNKNOWN PAGE: do not trust it. Its proof holds: " : "PROVEN: ";
+      new ProofView(out::line).records(verdict, proven, attestation, held.isPresent());
+    }
+    if (given.isInUnknownPage()) {
+      throw new UntrustedException(
+          "the page around the proof was altered, or is of a later release than this command, so a"
+              + " browser may show anything. Trust only the records that are printed here");
     }
   }
 
@@ -197,73 +205,5 @@ final class VerifyProofCommand extends Subcommand {
     fields.put("valid", true);
     fields.putAll(AttestationView.jsonOf(attestation));
     return fields;
-  }
-
-  private void show(Attestation attestation, String beside) {
-    AttestationView.witnesses(attestation)
-        .ifPresent(labels -> out.line("Witnessed by " + labels + "."));
-    attestation
-        .time()
-        .ifPresent(time -> out.line("Existed by " + AttestationView.withAge(time) + beside + "."));
-  }
-
-  private void show(ProvenRecords proven, Attestation attestation) {
-    List<ThoughtRecord> records = proven.records();
-    String what =
-        proven
-            .taskId()
-            .map(
-                task ->
-                    "task "
-                        + Words.name(task)
-                        + ", with "
-                        + Words.count(records.size(), "record")
-                        + ",")
-            .orElseGet(() -> "the record at position " + proven.positions().get(0));
-    out.line(
-        "PROVEN: "
-            + what
-            + " is in "
-            + Words.name(proven.checkpoint().origin())
-            + " as signed at "
-            + Words.count(proven.checkpoint().size(), "record")
-            + ".");
-    show(
-        attestation,
-        (records.size() == 1 ? "; its own time is " : "; its last record's own time is ")
-            + Printable.escape(records.get(records.size() - 1).timestamp()));
-    long erased = records.stream().filter(record -> record.content().isEmpty()).count();
-    long notes =
-        records.stream().filter(record -> record.agentId().equals(Thought.RECOVERY_AGENT)).count();
-    if (erased > 0) {
-      out.line("Without content: " + Words.count(erased, "record") + ".");
-    }
-    if (notes > 0) {
-      out.line(
-          "Changed by a recovery after damage: see "
-              + Words.count(notes, "note")
-              + " by "
-              + Thought.RECOVERY_AGENT
-              + " below.");
-    }
-    out.line("");
-    records.forEach(new Timeline(out::line)::whole);
-    out.line("");
-    out.line("Not checked:");
-    if (heldFile == null && attestation.witnesses().isEmpty()) {
-      out.line("  - another history signed with the same key (give --policy or --checkpoint)");
-    }
-    if (proven.taskId().isEmpty()) {
-      out.line("  - any other record, such as a later one that overturns this one");
-      return;
-    }
-    out.line(
-        "  - records after that checkpoint; that none before it is left out is the signer's word");
-    if (erased > 0) {
-      out.line(
-          "  - who erased the content of "
-              + Words.count(erased, "record")
-              + ": whoever passes a proof on can remove content from it");
-    }
   }
 }

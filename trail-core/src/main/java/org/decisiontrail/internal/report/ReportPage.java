@@ -1,0 +1,108 @@
+package org.decisiontrail.internal.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+import com.google.common.io.CountingOutputStream;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import org.decisiontrail.internal.note.Tokens;
+import org.decisiontrail.internal.shared.DurableFiles;
+import org.decisiontrail.internal.shared.SavedText;
+
+/** Writes a report. The page is the same for every proof, which stands at its end in base64. */
+public final class ReportPage {
+  static final int MAX_PROOF_BYTES = 64 << 20;
+  static final String PROOF_START = "<script type=\"text/plain\" id=\"proof\">";
+  static final String PROOF_END = "</script>";
+
+  /** Mail programs break a line of over 998 characters. */
+  private static final BaseEncoding LINES = BaseEncoding.base64().withSeparator("\n", 960);
+
+  /** Each uses only those before it. */
+  private static final List<String> SCRIPTS =
+      List.of(
+          "bytes",
+          "json",
+          "note",
+          "policy",
+          "trust",
+          "proof",
+          "fit",
+          "step",
+          "text",
+          "card",
+          "timeline",
+          "headline",
+          "main");
+
+  private ReportPage() {}
+
+  /** Writes the page with no proof. */
+  public static void writeBlank(OutputStream out) throws IOException {
+    out.write((page() + PROOF_END + '\n').getBytes(UTF_8));
+    out.flush();
+  }
+
+  /** Writes the page with a proof, or nothing if that is over the limit. */
+  public static void write(DurableFiles.Contents proof, OutputStream out) throws IOException {
+    CountingOutputStream size = new CountingOutputStream(OutputStream.nullOutputStream());
+    proof.writeTo(size);
+    SavedText.requireLength(size.getCount(), "the proof for a report", MAX_PROOF_BYTES);
+    Writer text =
+        new BufferedWriter(new OutputStreamWriter(out, UTF_8)) {
+          // The encoder ends only by closing, and the stream is the caller's.
+          @Override
+          public void close() {}
+        };
+    text.write(page());
+    try (OutputStream encoder = LINES.encodingStream(text)) {
+      proof.writeTo(encoder);
+    }
+    text.write('\n' + PROOF_END + '\n');
+    text.flush();
+  }
+
+  /** Returns all that stands before the proof. */
+  private static String page() throws IOException {
+    String style = part("page.css");
+    List<String> scripts = new ArrayList<>();
+    for (String name : SCRIPTS) {
+      scripts.add(part(name + ".js"));
+    }
+    return part("page.html")
+            .stripLeading()
+            .replace("@STYLE_HASH@", allowing(style))
+            .replace(
+                "@SCRIPT_HASHES@", scripts.stream().map(ReportPage::allowing).collect(joining(" ")))
+            .replace("@STYLE@", "<style>" + style + "</style>")
+            .replace(
+                "@SCRIPTS@",
+                scripts.stream()
+                    .map(code -> "<script>" + code + "</script>")
+                    .collect(joining("\n")))
+        + PROOF_START
+        + '\n';
+  }
+
+  /** Starts on a line of its own, so that the page reads well as source. */
+  private static String part(String name) throws IOException {
+    try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
+      return '\n' + new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  /** Returns how a Content-Security-Policy names this script or style. */
+  private static String allowing(String source) {
+    return "'sha256-" + Tokens.base64(Hashing.sha256().hashString(source, UTF_8).asBytes()) + "'";
+  }
+}
