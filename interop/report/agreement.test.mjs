@@ -1,0 +1,114 @@
+// The page's checker, in Chromium, against verify-proof on the same files.
+/* global checkFit, checkSigners, leadsTo, proofInFile, readProof, readTrust, Refusal */
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { env } from "node:process";
+import { test } from "node:test";
+import { PROJECT, VECTORS, folder, open, saved, trail } from "./browser.mjs";
+import { KINDS, changed } from "./changes.mjs";
+
+const CHANGES_OF_A_KIND = Number(env.TRAIL_CHANGES ?? 250);
+const AFTER_9999 = Date.UTC(10000) / 1000;
+const JAR = join(PROJECT, "trail-cli/target/trail.jar");
+const blankPage = trail("report", "--blank");
+const blankFile = saved("blank.html", blankPage);
+const jdk = (program) => (env.JAVA_HOME ? join(env.JAVA_HOME, "bin", program) : program);
+
+execFileSync(jdk("javac"), ["-cp", JAR, "-d", folder, join(PROJECT, "trail-cli/src/test/java/org/decisiontrail/cli/ProofJudge.java")]);
+
+/** Each verdict is null, or all that is shown as proven. */
+function javaVerdicts(cases) {
+  const input = cases.map(({ bytes, trust }) => `${bytes.toString("base64")} ${btoa(trust)}\n`).join("");
+  const args = ["-cp", JAR + delimiter + folder, "org.decisiontrail.cli.ProofJudge", folder];
+  const lines = execFileSync(jdk("java"), args, { input, encoding: "utf8", maxBuffer: Infinity }).trimEnd().split("\n");
+  const seconds = (time) => time && (time.startsWith("+") ? AFTER_9999 : Date.parse(time) / 1000);
+  return lines.map(JSON.parse).map(
+    (shown) =>
+      shown && {
+        origin: shown.origin,
+        task: shown.task_id,
+        positions: shown.positions,
+        records: shown.records,
+        witnesses: Object.entries(shown.witnesses ?? {}).map(([label, time]) => [label, seconds(time)]).sort(),
+        existedBy: seconds(shown.attested_at),
+      },
+  );
+}
+
+async function browserVerdict(page, { bytes, trust }) {
+  return page.evaluate(
+    async ([encoded, trust, latest]) => {
+      const seconds = (time) => time && Math.min(Number(time), latest);
+      try {
+        const proof = readProof(await proofInFile(new File([Uint8Array.fromBase64(encoded)], "proof")));
+        await checkFit(proof, () => {});
+        const { witnesses, existedBy } = await checkSigners(proof, await readTrust(trust));
+        return {
+          origin: proof.checkpoint.origin,
+          task: proof.statement?.task,
+          positions: proof.entries.map(({ index }) => Number(index)),
+          records: JSON.parse(JSON.stringify(proof.entries.map(({ record }) => record))),
+          witnesses: [...witnesses].map(([label, time]) => [label, seconds(time)]).sort(),
+          existedBy: seconds(existedBy),
+        };
+      } catch (error) {
+        if (error instanceof Refusal) return null;
+        throw error;
+      }
+    },
+    [bytes.toString("base64"), trust, AFTER_9999],
+  );
+}
+
+async function agreedVerdicts(t, cases) {
+  const page = await open(t, blankFile);
+  const verdicts = javaVerdicts(cases);
+  assert.equal(verdicts.length, cases.length);
+  const disagreements = [];
+  for (const [i, given] of cases.entries()) {
+    const ours = await browserVerdict(page, given);
+    try {
+      assert.deepEqual(ours, verdicts[i]);
+    } catch ({ message }) {
+      disagreements.push(`${given.kind}: ${JSON.stringify(given.bytes.toString().slice(-3000))}\n${message}`);
+    }
+  }
+  assert.equal(disagreements.length, 0, `${disagreements.length} disagree; + is the browser\n${disagreements.slice(0, 5).join("\n\n")}`);
+  return verdicts;
+}
+
+test("both prove the vectors of format 1", async (t) => {
+  const trust = readFileSync(join(VECTORS, "test-only.pub"), "utf8");
+  const cases = ["record-4.tlog-proof", "task-refund-7.json"].map((name) => ({ bytes: readFileSync(join(VECTORS, name)), trust }));
+  const [record, task] = await agreedVerdicts(t, cases);
+  assert.deepEqual(record.positions, [4]);
+  assert.equal(task.records.length, 3);
+});
+
+test("both give one verdict on each seeded change", async (t) => {
+  const cases = KINDS.flatMap((kind) => Array.from({ length: CHANGES_OF_A_KIND }, () => changed(kind, blankPage)));
+  const verdicts = await agreedVerdicts(t, cases);
+  const provenOf = (kind) => cases.filter((given, i) => given.kind === kind && verdicts[i]).length;
+  t.diagnostic(`${cases.length} changes; still proven: ${KINDS.map((kind) => `${kind} ${provenOf(kind)}`).join(", ")}`);
+  for (const kind of ["duplicate key", "unpaired surrogate", "special key"]) assert.equal(provenOf(kind), 0, kind);
+  for (const kind of ["blanked", "cosignature", "editor", "escape", "report", "signed field"]) {
+    assert.ok(provenOf(kind) > 0 && provenOf(kind) < CHANGES_OF_A_KIND, `${kind} must have both verdicts`);
+  }
+});
+
+test("the page gives each inclusion case its published verdict", { skip: !env.TRAIL_TEST_DATA }, async (t) => {
+  const page = await open(t, blankFile);
+  const lines = readFileSync(join(env.TRAIL_TEST_DATA, "vectors/rfc6962/inclusion.jsonl"), "utf8").trim().split("\n");
+  assert.equal(lines.length, 98);
+  for (const line of lines) {
+    // Some numbers are too large for a double.
+    const given = JSON.parse(line.replace(/("(?:leafIdx|treeSize)":\s*)(\d+)/g, '$1"$2"'));
+    const holds = await page.evaluate(({ root, treeSize, leafIdx, leafHash, proof }) => {
+      const bytes = (text) => Uint8Array.fromBase64(text ?? "");
+      return leadsTo(bytes(root), BigInt(treeSize), BigInt(leafIdx), bytes(leafHash), (proof ?? []).map(bytes));
+    }, given);
+    assert.equal(holds, !given.wantErr, line);
+  }
+});
