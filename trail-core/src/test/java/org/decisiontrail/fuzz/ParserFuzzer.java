@@ -7,8 +7,10 @@ import static org.decisiontrail.testing.Fixtures.KEYS;
 import static org.decisiontrail.testing.Fixtures.vector;
 import static org.decisiontrail.testing.Fixtures.vectorFile;
 
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +33,7 @@ import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.core.WitnessPrivateKey;
+import org.decisiontrail.internal.report.SavedReport;
 import org.decisiontrail.internal.shared.StepForm;
 import org.decisiontrail.internal.shared.ThoughtJson;
 import org.decisiontrail.internal.verify.ErasureNote;
@@ -41,27 +44,18 @@ import org.decisiontrail.internal.verify.ErasureNote;
  */
 public final class ParserFuzzer {
   static final Map<String, Consumer<byte[]>> TARGETS =
-      Map.of(
-          "checkpoint",
-          ParserFuzzer::checkpoint,
-          "key",
-          ParserFuzzer::key,
-          "proof",
-          ParserFuzzer::proof,
-          "erasure",
-          ParserFuzzer::erasure,
-          "export",
-          ParserFuzzer::export,
-          "json",
-          ParserFuzzer::json,
-          "policy",
-          ParserFuzzer::policy,
-          "consistency",
-          ParserFuzzer::consistency,
-          "witness-key",
-          ParserFuzzer::witnessKey,
-          "thoughts",
-          ParserFuzzer::thoughts);
+      Map.ofEntries(
+          Map.entry("checkpoint", ParserFuzzer::checkpoint),
+          Map.entry("key", ParserFuzzer::key),
+          Map.entry("proof", ParserFuzzer::proof),
+          Map.entry("erasure", ParserFuzzer::erasure),
+          Map.entry("export", ParserFuzzer::export),
+          Map.entry("json", ParserFuzzer::json),
+          Map.entry("policy", ParserFuzzer::policy),
+          Map.entry("consistency", ParserFuzzer::consistency),
+          Map.entry("witness-key", ParserFuzzer::witnessKey),
+          Map.entry("thoughts", ParserFuzzer::thoughts),
+          Map.entry("report", ParserFuzzer::report));
 
   private static final Set<String> SIGNED_ROOTS =
       Set.of(
@@ -107,6 +101,18 @@ public final class ParserFuzzer {
         .verify(KEYS)
         .records()
         .forEach(ParserFuzzer::assertSigned);
+  }
+
+  private static void report(byte[] input) {
+    try {
+      SavedReport report =
+          SavedReport.read(new BufferedReader(new StringReader(new String(input, UTF_8))));
+      // Every input is shorter than the real page.
+      assertThat(report.isReleasedPage()).isFalse();
+      proof(report.proof().getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void erasure(byte[] input) {

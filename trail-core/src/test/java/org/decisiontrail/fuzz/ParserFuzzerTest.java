@@ -25,7 +25,7 @@ class ParserFuzzerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"policy", "consistency", "witness-key", "thoughts"})
+  @ValueSource(strings = {"policy", "consistency", "witness-key", "thoughts", "report"})
   void acceptsItsOwnSeedAndRefusesMutationsCleanly(String target) throws IOException {
     assertAcceptedUntilMutated(
         target, Files.readAllBytes(Path.of("src/test/resources/fuzz-seeds", target)));

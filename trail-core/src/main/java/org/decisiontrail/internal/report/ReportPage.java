@@ -79,8 +79,7 @@ public final class ReportPage {
     for (String name : SCRIPTS) {
       scripts.add(part(name + ".js"));
     }
-    return part("page.html")
-            .stripLeading()
+    return resource("page.html")
             .replace("@STYLE_HASH@", allowing(style))
             .replace(
                 "@SCRIPT_HASHES@", scripts.stream().map(ReportPage::allowing).collect(joining(" ")))
@@ -96,8 +95,12 @@ public final class ReportPage {
 
   /** Starts on a line of its own, so that the page reads well as source. */
   private static String part(String name) throws IOException {
+    return '\n' + resource(name);
+  }
+
+  private static String resource(String name) throws IOException {
     try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
-      return '\n' + new String(in.readAllBytes(), UTF_8);
+      return new String(in.readAllBytes(), UTF_8);
     }
   }
 

@@ -6,6 +6,7 @@ class Page {
   #timeline = new Timeline();
   #keyBox = part("key", HTMLTextAreaElement);
   #isBlank = true;
+  #sawPrivateKey = false;
   /**
    * The proof once its records are known to fit, or why they are not.
    *
@@ -108,14 +109,18 @@ class Page {
    */
   async #readKeyBox(turn) {
     const text = this.#keyBox.value;
-    notify("");
+    // Text of several lines may arrive as several events, and the later ones find the box emptied.
+    if (text.trim() !== "" || !this.#sawPrivateKey) notify("");
     if (holdsPrivateKey(text)) {
+      this.#sawPrivateKey = true;
       this.#keyBox.value = "";
       notify("That was a private key, and it has been removed from this page. Tell its owner that you have seen it, and ask for the public key, whose file ends in .pub.");
       return undefined;
     }
+    if (text.trim() === "") return undefined;
+    this.#sawPrivateKey = false;
     try {
-      return text.trim() === "" ? undefined : await readTrust(text);
+      return await readTrust(text);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (turn === this.#turn) notify(`This is not yet a public key or a policy (${error.message}). Paste the whole of the one that you were given.`);

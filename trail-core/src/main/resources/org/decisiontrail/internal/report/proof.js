@@ -53,7 +53,10 @@ function proofInReport(report) {
 
 /** @param {string} block Lines of base64. */
 function proofInBlock(block) {
-  const bytes = readBase64(block.replace(/[\r\n]/g, ""), "the report's proof");
+  const encoded = block.replace(/[\r\n]/g, "");
+  // A browser shows what it has of a page, and the proof is the page's last part.
+  if (encoded.length % 4 !== 0 && /^[\w+/=]*$/.test(encoded)) throw new Refusal("cut", "the report stops before its end");
+  const bytes = readBase64(encoded, "the report's proof");
   if (bytes.length === 0) throw new Refusal("other", "it is a blank page, which holds no proof");
   wellFormed(bytes.length <= MAX_PROOF_BYTES, "the proof is over the limit of 64 MiB");
   return readUtf8(bytes, "the report's proof");
