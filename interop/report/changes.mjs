@@ -1,5 +1,6 @@
 // Seeded changes to a proof: by its signer, by a witness's impostor, and by whoever passes it on.
 // Some are harmless. Which ones is for the two verifiers to say.
+import { Buffer } from "node:buffer";
 import { FIRST_COSIGNED, Key, TRAIL, WITNESSES, chained, policy, recordProof, taskProof } from "./signer.mjs";
 
 const ODD = [

@@ -3,7 +3,8 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
   {
     // The page's scripts share one scope, which ESLint does not see. The type check finds an unknown name.
     files: ["page/*.js"],

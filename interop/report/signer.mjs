@@ -1,4 +1,5 @@
 // Makes proofs from docs/format.md alone. It signs whatever it is given, as a dishonest signer would.
+import { Buffer } from "node:buffer";
 import { createHash, createPrivateKey, createPublicKey, sign } from "node:crypto";
 
 const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");

@@ -1,4 +1,5 @@
 // Each headline, as a reader gets to it.
+import { Buffer } from "node:buffer";
 import assert from "node:assert/strict";
 import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";

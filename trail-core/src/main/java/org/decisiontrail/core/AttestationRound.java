@@ -26,7 +26,10 @@ public final class AttestationRound {
     this.disputes = ImmutableMap.copyOf(disputes);
   }
 
-  /** Returns the anchor's checkpoint, which the round was about. */
+  /**
+   * Returns the anchor's checkpoint, which the round was about. If it is attested, it has its
+   * cosignatures, and so does a proof that is made from it.
+   */
   public Checkpoint checkpoint() {
     return checkpoint;
   }

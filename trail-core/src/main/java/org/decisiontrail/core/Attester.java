@@ -101,7 +101,7 @@ public final class Attester {
       history.addCheckpoint(checkpoint.size(), cosigned.note().whole());
     }
     return new AttestationRound(
-        checkpoint,
+        attested ? Checkpoint.trusting(cosigned, keys) : checkpoint,
         attested ? new HistoryReader(history, policy, authority).attestationOf(cosigned) : null,
         attested && (kept == null || stamp.isPresent()),
         round.failures,
