@@ -1,6 +1,5 @@
 package org.decisiontrail.spring;
 
-import org.decisiontrail.core.TrustedKeys;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.decisiontrail.TrailObserver;
@@ -10,6 +9,7 @@ import org.decisiontrail.core.Attester;
 import org.decisiontrail.core.SigningKey;
 import org.decisiontrail.core.StepHook;
 import org.decisiontrail.core.Trail;
+import org.decisiontrail.core.TrustedKeys;
 import org.decisiontrail.jdbc.SqliteStore;
 import org.decisiontrail.spi.TrailStore;
 import org.springframework.beans.factory.ObjectProvider;
