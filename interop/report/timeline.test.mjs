@@ -113,7 +113,7 @@ test("print has the verdict on top, and all that is filtered or folded", async (
   const page = await proven(t, conversation);
   await page.fill("#search", "412.37");
   const text = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf(), encoding: "utf8" });
-  assert.match(text, /^[^]{0,150}Proven[^]*charged twice[^]*zanzibar[^]*412\.37[^]*What no check shows/);
+  assert.match(text, /^[^]{0,150}Proven[^]*Checked with:\s+\S+\+[0-9a-f]{8}\+[^]*charged twice[^]*zanzibar[^]*412\.37[^]*What no check shows/);
   assert.equal(text.match(/A line of the ledger/g).length, 200);
 });
 

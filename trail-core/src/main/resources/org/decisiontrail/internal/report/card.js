@@ -19,10 +19,11 @@ function card(entry, step, number) {
   const link = element("a", "number", `#${number}`);
   link.href = `#record-${number}`;
   link.setAttribute("aria-label", `Link to record ${number}`);
+  const title = titleOf(record, step);
   const facts = element(
     "p",
     "facts",
-    element("span", `type ${record.type}`, record.type),
+    title && element("span", `type ${record.type}`, record.type),
     named(record.agent_id),
     element("span", "time", dayAndTime(record.timestamp)?.time ?? named(record.timestamp)),
     link,
@@ -30,7 +31,7 @@ function card(entry, step, number) {
   const article = element(
     "article",
     `card ${lookOf(record, step)}`,
-    element("header", "", element("h4", "", ...titleOf(record, step)), facts),
+    element("header", "", element("h4", "", ...(title ?? [record.type[0].toUpperCase() + record.type.slice(1)])), facts),
     ...bodyOf(record, step),
     element("footer", "", step && remarksOn(step), hashesOf(entry)),
   );
@@ -46,13 +47,14 @@ function lookOf(record, step) {
   if (record.content === null || record.agent_id === RECOVERY_AGENT) return "gap";
   if (step?.step === "error" || step?.failed) return "fault";
   if (step?.role !== undefined) return step.role === "user" ? "user" : "quiet";
-  return step?.tool === undefined ? "" : "tool";
+  if (step?.tool !== undefined) return "tool";
+  return record.type === "decision" ? "decided" : "";
 }
 
 /**
  * @param {TrailRecord} record
  * @param {Step | undefined} step
- * @returns {(Node | string)[]}
+ * @returns {(Node | string)[] | undefined} Nothing if its type is all that there is to say.
  */
 function titleOf(record, step) {
   if (record.content === null) return ["No content"];
@@ -72,7 +74,7 @@ function titleOf(record, step) {
     case "error":
       return ["Error"];
     default:
-      return [record.type[0].toUpperCase() + record.type.slice(1)];
+      return undefined;
   }
 }
 

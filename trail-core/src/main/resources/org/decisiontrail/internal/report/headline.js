@@ -79,13 +79,14 @@ function announceProven(proof, { witnesses, existedBy }) {
   const claim = [`${counted(proof.entries.length, "record")}, signed by `, element("strong", "", named(proof.checkpoint.origin))];
   if (witnesses.size > 0) claim.push(", witnessed by ", element("strong", "", named([...witnesses.keys()].join(", "))));
   if (existedBy !== undefined) claim.push(", existing by ", element("strong", "", moment(existedBy)));
+  const hasBlanks = proof.entries.some(({ record }) => record.content === null);
   const unwitnessed =
     "No witness was checked, so the signer could have signed another history too, and the times are its own word. A policy that names witnesses checks that.";
   announce(
     "proven",
     "Proven",
     [...claim, ".", gapsIn(proof)],
-    sentence("What you read below has not been changed since it was signed."),
+    sentence(`${hasBlanks ? "The rest of what" : "What"} you read below has not been changed since it was signed.`),
     witnesses.size === 0 && sentence(unwitnessed),
   );
 }

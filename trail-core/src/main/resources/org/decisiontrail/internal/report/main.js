@@ -85,6 +85,7 @@ class Page {
 
   async #judge() {
     const turn = ++this.#turn;
+    noteOnPaper("");
     try {
       const [proof, trust] = await Promise.all([this.#fitting, this.#readKeyBox(turn)]);
       const attestation = proof && trust && (await checkSigners(proof, trust));
@@ -92,6 +93,7 @@ class Page {
       if (!proof) announceBlank();
       else if (attestation) announceProven(proof, attestation);
       else announceUnconfirmed(proof);
+      if (attestation) noteOnPaper(this.#keyBox.value);
       this.#timeline.show(proof);
     } catch (error) {
       if (turn !== this.#turn) return;
@@ -130,6 +132,16 @@ class Page {
 }
 
 class TooLarge extends Error {}
+
+/**
+ * Anyone can make a key of any name, so a printed verdict says which one it rests on.
+ *
+ * @param {string} keys
+ */
+function noteOnPaper(keys) {
+  const lines = keys.split("\n").map((line) => oneLine(line.trim()));
+  part("given", HTMLElement).replaceChildren(...(keys ? ["Checked with:", element("pre", "", lines.join("\n").trim())] : []));
+}
 
 /** @param {string} words */
 function notify(words) {
