@@ -62,9 +62,16 @@
             </dependencies>
             <configuration>
               <targetClasses>
+                <param>org.decisiontrail.core.Attestation</param>
+                <param>org.decisiontrail.core.ConsistencyProof</param>
+                <param>org.decisiontrail.core.HistoryReader</param>
+                <param>org.decisiontrail.core.Policy</param>
+                <param>org.decisiontrail.internal.attest.*</param>
                 <param>org.decisiontrail.internal.encoding.*</param>
                 <param>org.decisiontrail.internal.log.*</param>
                 <param>org.decisiontrail.internal.note.*</param>
+                <param>org.decisiontrail.internal.recover.*</param>
+                <param>org.decisiontrail.internal.report.*</param>
                 <param>org.decisiontrail.internal.tree.*</param>
                 <param>org.decisiontrail.internal.verify.*</param>
               </targetClasses>

@@ -8,10 +8,12 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The launcher, in a project of its own whose Maven is a script that copies the real jar. */
+@Tag("slow")
 class LauncherIT {
   private static final String ARCHIVES = "'my project'/trail-cli/target/class-data";
   private static final String RECORD = "bin/link record --task t --type plan --agent a text";

@@ -81,7 +81,7 @@ public final class TrustedKeys {
   }
 
   /** Returns whether any of the keys is named as a trail is, and so can sign its checkpoints. */
-  public boolean names(String origin) {
+  public boolean hasKeyNamed(String origin) {
     return keysOf(origin).stream().anyMatch(key -> key.name().equals(origin));
   }
 

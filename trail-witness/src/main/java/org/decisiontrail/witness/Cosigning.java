@@ -50,7 +50,7 @@ final class Cosigning {
     Checkpoint checkpoint;
     try {
       proof = ConsistencyProof.parse(Unicode.decode(request, "the request"));
-      if (!trails.names(proof.origin())) {
+      if (!trails.hasKeyNamed(proof.origin())) {
         return Answer.refusal(404, "this witness does not know the trail");
       }
       checkpoint = proof.checkpoint(trails);

@@ -53,13 +53,12 @@ class Timeline {
     heading.replaceChildren();
     scope.replaceChildren();
     if (!proof) return;
-    const { statement, entries, checkpoint } = proof;
-    const signed = `when the trail was signed, with ${counted(checkpoint.size, "record")} in all`;
+    const { statement, entries } = proof;
     heading.append(statement ? "Task " : "One record of task ", named(statement?.task ?? entries[0].record.task_id));
     scope.append(
       statement
-        ? `By the signer's word, these are all the records that the task had ${signed}.`
-        : `It was there ${signed}. The task may have others, and a later one may overturn it.`,
+        ? "By the signer's word, these are all the records that the task had when the trail was signed."
+        : "It was in the trail when that was signed. The task may have others, and a later one may overturn it.",
     );
   }
 
