@@ -18,9 +18,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.decisiontrail.Dating;
 import org.decisiontrail.InvalidInputException;
@@ -108,6 +110,32 @@ class AttestedTimeTest {
     assertThat(report.attestedAt()).contains(START.plusSeconds(6000));
     assertThat(trail.log().prove("r1", history, KEYS).verify(KEYS).checkpoint().size())
         .isEqualTo(2);
+    assertThat(trail.log().prove("r2", history, KEYS).verify(KEYS).checkpoint().size())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void aProofFromARoundsCheckpointIsWitnessed() {
+    recordAt(0);
+    Proof proof = trail.log().prove("r0", attestAt(1).checkpoint());
+
+    assertThat(POLICY.check(proof.verify(KEYS).checkpoint()).witnesses()).containsOnlyKeys("w");
+  }
+
+  @Test
+  void aRecordMayBeAsEarlyOrAsLateAsTheDelayAndNoMore() {
+    recordAt(0, 20);
+    attestAt(10);
+    Duration ten = Duration.ofMinutes(10);
+    Function<Duration, List<String>> within =
+        delay -> findings(trail.verify(withinTenMinutes().maxDelay(delay).datedFrom(1).build()));
+
+    assertThat(trail.verify(withinTenMinutes().build()).findings()).isEmpty();
+    assertThat(findings(trail.verify(withinTenMinutes().maxDelay(ten.minusMillis(1)).build())))
+        .containsExactly("MISDATED@0");
+    // The witness may have rounded its time down by a second.
+    assertThat(within.apply(ten.minusMillis(1000))).isEmpty();
+    assertThat(within.apply(ten.minusMillis(1001))).containsExactly("MISDATED@1");
   }
 
   @Test
@@ -167,8 +195,8 @@ class AttestedTimeTest {
   @Test
   void theLargestCheckpointNeedsAQuorum() {
     recordAt(0);
-    Checkpoint bare = attestAt(1).checkpoint();
-    assertThat(trail.verify(withinTenMinutes().checkpoint(bare).build()).valid()).isTrue();
+    Checkpoint cosigned = attestAt(1).checkpoint();
+    assertThat(trail.verify(withinTenMinutes().checkpoint(cosigned).build()).valid()).isTrue();
     recordAt(2);
 
     assertThatThrownBy(withinTenMinutes().checkpoint(trail.log().checkpoint(KEY, anchor))::build)

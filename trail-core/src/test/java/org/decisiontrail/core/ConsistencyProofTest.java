@@ -72,7 +72,34 @@ class ConsistencyProofTest {
   }
 
   @Test
+  void aShorterPathOrASmallerTreeProvesNothing() {
+    Checkpoint newer = grown(5);
+
+    assertThatThrownBy(
+            () -> ConsistencyProof.parse("old 700\n\n" + newer.text()).verify(older, KEYS))
+        .isInstanceOf(UntrustedException.class);
+    assertThatThrownBy(
+            () -> ConsistencyProof.parse("old 705\n\n" + older.text()).verify(newer, KEYS))
+        .isInstanceOf(UntrustedException.class);
+  }
+
+  @Test
+  void theSameRecordsUnderAnotherNameAreAnotherTrail() {
+    Checkpoint namesake =
+        log.firstCheckpoint(TrailPrivateKey.generate("example.com/other"), new MemoryAnchor());
+    ConsistencyProof proof = log.proveConsistency(older, grown(5));
+
+    assertThatThrownBy(() -> proof.verify(namesake, KEYS))
+        .isInstanceOf(InvalidInputException.class);
+  }
+
+  @Test
   void twoRootsOfOneSizeAreAFork() {
+    assertThatThrownBy(
+            () ->
+                ConsistencyProof.parse("old 700\n\n" + older.text())
+                    .verify(sign(storeOf(700, 2)), KEYS))
+        .hasMessageContaining("fork");
     assertThatThrownBy(() -> older.requireSameTree(sign(storeOf(700, 2))))
         .isInstanceOf(UntrustedException.class)
         .hasMessageContaining("fork");

@@ -84,7 +84,11 @@ class PolicyTest {
         "group none any b | is taken",
         "quorum d | not defined",
         "Quorum a | expected log",
-        "witness d | expected"
+        "witness d | expected",
+        "log | expected",
+        "log a b c | expected",
+        "group g 1 | expected",
+        "quorum a b | expected"
       })
   void aBadLineIsNamed(String line, String cause) {
     assertThatThrownBy(() -> Policy.parse(THREE + line + "\nquorum a"))
@@ -94,10 +98,38 @@ class PolicyTest {
   }
 
   @Test
+  void aPolicyHasUpTo90WitnessesAnd1000Entries() {
+    StringBuilder ninety = new StringBuilder();
+    for (int i = 0; i < 90; i++) {
+      ninety.append("witness w" + i + " " + WitnessPrivateKey.generate("w").publicText() + "\n");
+    }
+    StringBuilder groups = new StringBuilder("log " + KEY.publicKey() + "\n" + THREE);
+    for (int i = 0; i < 997; i++) {
+      groups.append("group g" + i + " any " + (i == 0 ? "a" : "g" + (i - 1)) + "\n");
+    }
+
+    assertThat(Policy.parse(ninety + "quorum w0").witnesses()).hasSize(90);
+    assertThatThrownBy(() -> Policy.parse(ninety + THREE)).hasMessageContaining("line 91");
+    assertThatThrownBy(() -> Policy.parse(groups + "quorum a")).hasMessageContaining("line 1001");
+  }
+
+  @Test
+  void aStampCountsOnlyIfItIsEarlierThanTheQuorum() {
+    Attestation witnessed = Policy.parse(THREE + "quorum a").check(cosigned(500));
+    Instant earlier = Instant.ofEpochSecond(400);
+
+    assertThat(witnessed.stampedAt(earlier).time()).contains(earlier);
+    assertThat(witnessed.stampedAt(earlier.plusSeconds(200)).time()).isEqualTo(witnessed.time());
+    assertThat(Attestation.none().stampedAt(earlier).time()).contains(earlier);
+  }
+
+  @Test
   void aKeyStandsOnceAndInItsOwnRole() {
     WitnessPrivateKey witness = WITNESSES.get(0);
 
     assertThatThrownBy(() -> Policy.parse(THREE + "witness d " + witness.publicText()))
+        .hasMessageContaining("already");
+    assertThatThrownBy(() -> Policy.parse(("log " + KEY.publicKey() + "\n").repeat(2)))
         .hasMessageContaining("already");
     assertThatThrownBy(() -> Policy.parse("log " + witness.publicText()))
         .hasMessageContaining("witness's key");
