@@ -8,7 +8,11 @@ const ODD = [
   "\r\n",
   "\n\n",
 ];
-const ODD_TEXTS = [...ODD, "", "trail:erasures", "trail:recovery", "Plan", "plan", "0".repeat(64), "x".repeat(1024), "\xe9".repeat(513)];
+const ODD_TEXTS = [
+  ...ODD,
+  ...["\ud800", "a\udc00", "\udc00\ud800"],
+  ...["", "trail:erasures", "trail:recovery", "Plan", "plan", "0".repeat(64), "x".repeat(1024), "\xe9".repeat(513)],
+];
 const ODD_VALUES = [null, undefined, true, 0, 1, -1, 1.5, 2 ** 53, "1", "", [], {}, ["plan"]];
 const FIELDS = ["id", "type", "task_id", "agent_id", "session_id", "content", "timestamp", "prev_hash", "hash"];
 const ED25519_ORDER = 2n ** 252n + 27742317777372353535851937790883648493n;
