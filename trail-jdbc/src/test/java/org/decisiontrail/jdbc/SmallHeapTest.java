@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.decisiontrail.Query;
 import org.decisiontrail.Thought;
 import org.decisiontrail.TrailReport;
 import org.decisiontrail.core.Trail;
@@ -54,8 +55,11 @@ class SmallHeapTest {
       assertThat(verifiedIn64Mib(database))
           .containsExactly("1000000 records, 0 erased, 0 findings");
       trail.erase(Thoughts.erasure().sessionId("old").build(), Thoughts.KEY);
+      // The 100,000 runs of positions take 1,377,778 bytes, in notes of up to 4,000.
+      int notes = trail.list(Query.task("trail:erasures")).size();
+      assertThat(notes).isBetween(345, 380);
       assertThat(verifiedIn64Mib(database))
-          .containsExactly("1000090 records, 900000 erased, 0 findings");
+          .containsExactly((1_000_000 + notes) + " records, 900000 erased, 0 findings");
     }
   }
 
