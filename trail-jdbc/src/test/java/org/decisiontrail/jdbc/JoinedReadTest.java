@@ -26,8 +26,10 @@ class JoinedReadTest {
 
   @AfterEach
   void close() throws SQLException {
-    connection.close();
-    store.close();
+    if (connection != null) { // A skipped test opened nothing.
+      connection.close();
+      store.close();
+    }
   }
 
   @ParameterizedTest

@@ -28,6 +28,7 @@ import org.decisiontrail.Query;
 import org.decisiontrail.TaskSummary;
 import org.decisiontrail.core.InMemoryStore;
 import org.decisiontrail.core.Trail;
+import org.decisiontrail.jdbc.testing.PostgresServer;
 import org.decisiontrail.spi.Column;
 import org.decisiontrail.spi.ForwardingStore;
 import org.decisiontrail.spi.Row;
@@ -93,6 +94,9 @@ class NarrowingTest {
   void answersEqualThoseOfAStoreThatNarrowsNothing(@ForAll long seed) throws IOException {
     Path place = Files.createTempDirectory("trail");
     for (Database.Kind kind : Database.Kind.values()) {
+      if (kind == Database.Kind.POSTGRESQL && !PostgresServer.isAvailable()) {
+        continue; // A skip would fail the whole property. The tests below report the lack.
+      }
       Random random = new Random(seed);
       List<Row> rows = IntStream.range(0, 80).mapToObj(i -> anyRow(i, random)).toList();
       Database database = kind.in(place);
