@@ -29,6 +29,7 @@ import org.decisiontrail.core.TrailPrivateKey;
 import org.decisiontrail.core.TrailReader;
 import org.decisiontrail.core.VerifyOptions;
 import org.decisiontrail.jdbc.testing.ChildJvm;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +48,7 @@ class ConcurrencyTest {
 
   @ParameterizedTest
   @EnumSource(Database.Kind.class)
+  @Tag("slow")
   void fourJvmsCreateAndAppendWhileAFifthCheckpointsAndVerifies(Database.Kind kind)
       throws Exception {
     Database database = kind.in(folder);
@@ -87,6 +89,7 @@ class ConcurrencyTest {
 
   @ParameterizedTest
   @EnumSource(Database.Kind.class)
+  @Tag("slow")
   void verifyingWhileAnotherProcessErasesFindsNothing(Database.Kind kind) throws Exception {
     Database database = kind.in(folder);
     try (Trail trail = database.trail()) {

@@ -8,9 +8,11 @@ import java.util.concurrent.locks.LockSupport;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.jdbc.faults.Outcome.Kind;
 import org.decisiontrail.jdbc.testing.PostgresServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The server dies under an application that goes on, with the same trail and the same pool. */
+@Tag("slow")
 class PostgresServerLossTest {
   /** Left to these settings, a commit would stay in the server's memory for seconds. */
   private static final String[] CARELESS = {"synchronous_commit = off", "wal_writer_delay = 10s"};

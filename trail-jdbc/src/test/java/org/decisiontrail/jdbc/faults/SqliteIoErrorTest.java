@@ -7,11 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.jdbc.SqliteStore;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Fails each write and sync that two appends and a close make, one at a time. */
+@Tag("slow")
 class SqliteIoErrorTest {
   private static final String CALLS = "write,pwrite64,fsync,fdatasync,ftruncate";
 

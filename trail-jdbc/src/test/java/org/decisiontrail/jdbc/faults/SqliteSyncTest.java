@@ -11,12 +11,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.decisiontrail.core.Trail;
 import org.decisiontrail.jdbc.SqliteStore;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A kill spares the page cache, so only the order of system calls shows that a record was synced.
  */
+@Tag("slow")
 class SqliteSyncTest {
   private static final Pattern REPORT = Pattern.compile(" write\\(1<.*\"(\\w+)\\|(\\S+) ");
   private static final Pattern LOG_SYNC = Pattern.compile(" f(data)?sync\\(\\d+<[^>]*-wal>");
