@@ -193,6 +193,24 @@ class AttestedTimeTest {
   }
 
   @Test
+  void aStampOnTheNewestCheckpointAloneDatesItsRecords() {
+    recordAt(0);
+    attestAt(1);
+    history.addStamp(1, new byte[] {1});
+    Function<Integer, TrailReport> stampedAtMinute =
+        minute ->
+            trail.verify(
+                VerifyOptions.builder()
+                    .history(history, KEYS)
+                    .timeStamps((stamp, data) -> START.plusSeconds(60L * minute))
+                    .maxDelay(Duration.ofMinutes(10))
+                    .build());
+
+    assertThat(stampedAtMinute.apply(10).findings()).isEmpty();
+    assertThat(findings(stampedAtMinute.apply(11))).containsExactly("MISDATED@0");
+  }
+
+  @Test
   void theLargestCheckpointNeedsAQuorum() {
     recordAt(0);
     Checkpoint cosigned = attestAt(1).checkpoint();

@@ -72,6 +72,16 @@ class ConsistencyProofTest {
   }
 
   @Test
+  void anEmptyTreeHasOnlyOneRoot() {
+    String hashOfNothing = "47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=";
+    String honest = "old 0\n\n" + sign(new EditableStore()).text();
+    String otherRoot = honest.replace(hashOfNothing, older.rootHash());
+
+    assertThat(ConsistencyProof.parse(honest).leadsFrom(hashOfNothing)).isTrue();
+    assertThat(ConsistencyProof.parse(otherRoot).leadsFrom(hashOfNothing)).isFalse();
+  }
+
+  @Test
   void aShorterPathOrASmallerTreeProvesNothing() {
     Checkpoint newer = grown(5);
 
